@@ -1,0 +1,3 @@
+import type { CommandEntry } from '../index.ts';
+
+export const fleetCommands: CommandEntry[] = [];

@@ -1,0 +1,18 @@
+import type { Command } from '../command.ts';
+import { clusterCommands } from './cluster/index.ts';
+import { fleetCommands } from './fleet/index.ts';
+
+export interface CommandEntry {
+  name: string;
+  summary: string;
+  /** Loaded on demand, so that a command pays only for its own libraries. */
+  load(): Promise<{ command: Command }>;
+}
+
+const localCommands: CommandEntry[] = [];
+
+export const commandGroups: Record<string, readonly CommandEntry[]> = {
+  'On this machine': localCommands,
+  'A fleet, through its API': fleetCommands,
+  'A cluster': clusterCommands,
+};

@@ -1,0 +1,65 @@
+import { parseArgs } from 'node:util';
+import { formatProblem, InputError, messageOf } from '../shared/kube/problem.ts';
+import { LADING_VERSION } from '../shared/pipeline/renderer-version.ts';
+import { type Command, type Flags, type Options, UsageError } from './command.ts';
+import { commandGroups } from './commands/index.ts';
+import { commandHelp, overview } from './help.ts';
+
+interface Arguments {
+  positionals: string[];
+  values: Flags<Options> & { help?: boolean };
+}
+
+function readArguments(command: Command, args: string[]): Arguments {
+  const options = { ...command.options, help: { type: 'boolean', short: 'h' } } as const;
+  try {
+    return parseArgs({ args, options, allowPositionals: true }) as Arguments;
+  } catch (cause) {
+    throw new UsageError(messageOf(cause).split('. To specify')[0], { cause });
+  }
+}
+
+function checkOperands(declared: readonly string[], given: readonly string[]): void {
+  const missing = declared.filter((operand) => !operand.startsWith('['))[given.length];
+  if (missing) throw new UsageError(`${missing} is missing`);
+  if (given.length > declared.length && !declared.at(-1)?.includes('...')) {
+    throw new UsageError(`unexpected argument "${given[declared.length]}"`);
+  }
+}
+
+function print(text: string): number {
+  process.stdout.write(text);
+  return 0;
+}
+
+async function dispatch([name, ...args]: string[]): Promise<number> {
+  if (name === undefined) {
+    process.stderr.write(overview());
+    return 2;
+  }
+  if (name === 'help' && args[0]) return dispatch([args[0], '--help']);
+  if (['help', '--help', '-h'].includes(name)) return print(overview());
+  if (['version', '--version'].includes(name)) return print(`${LADING_VERSION}\n`);
+  const entry = Object.values(commandGroups)
+    .flat()
+    .find((candidate) => candidate.name === name);
+  if (!entry) throw new UsageError(`unknown command "${name}"`);
+  const { command } = await entry.load();
+  const { positionals, values } = readArguments(command, args);
+  if (values.help) return print(commandHelp(name, command));
+  checkOperands(command.operands, positionals);
+  return command.run(positionals, values);
+}
+
+function report(error: unknown): number {
+  const lines = error instanceof InputError ? error.problems.map(formatProblem) : [messageOf(error)];
+  for (const line of lines) process.stderr.write(`error: ${line}\n`);
+  if (process.env.LADING_DEBUG) console.error(error);
+  if (!(error instanceof UsageError)) return 1;
+  process.stderr.write('Run `lading help [COMMAND]` for usage.\n');
+  return 2;
+}
+
+// A reader such as `head` may close the pipe early, which is not a failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : report(error)));
+process.exitCode = await dispatch(process.argv.slice(2)).catch(report);

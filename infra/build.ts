@@ -1,0 +1,47 @@
+// Builds dist/. Name parts (`cli`, `functions`) to build only those.
+import { chmod, cp, mkdir, readdir, rm } from 'node:fs/promises';
+import { type BuildOptions, build } from 'esbuild';
+
+/** Splitting keeps each format and each heavy library out of memory until something needs it. */
+const forNode: BuildOptions = {
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  outExtension: { '.js': '.mjs' },
+  chunkNames: 'chunks/[name]-[hash]',
+  // Bundled CommonJS libraries call require for Node's own modules.
+  banner: {
+    js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+  },
+  logLevel: 'warning',
+};
+
+async function buildCli(): Promise<void> {
+  await build({ ...forNode, entryPoints: ['cli/main.ts'], outdir: 'dist/cli' });
+  await cp('cli/lading.cjs', 'dist/cli/lading.cjs');
+  await chmod('dist/cli/lading.cjs', 0o755);
+}
+
+async function buildFunctions(): Promise<void> {
+  for (const entry of await readdir('functions', { withFileTypes: true }).catch(() => [])) {
+    if (!entry.isDirectory()) continue;
+    await build({
+      ...forNode,
+      entryPoints: [`functions/${entry.name}/index.ts`],
+      outdir: `dist/functions/${entry.name}`,
+    });
+  }
+}
+
+const parts: Record<string, () => Promise<void>> = { cli: buildCli, functions: buildFunctions };
+const wanted = process.argv.slice(2);
+for (const [name, buildPart] of Object.entries(parts)) {
+  if (wanted.length > 0 && !wanted.includes(name)) continue;
+  await rm(`dist/${name}`, { recursive: true, force: true });
+  await mkdir(`dist/${name}`, { recursive: true });
+  await buildPart();
+}

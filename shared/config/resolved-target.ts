@@ -1,0 +1,63 @@
+import type { JsonMap } from '../kube/json.ts';
+import type { KubeObject } from '../kube/object.ts';
+
+export type Scope = 'Namespaced' | 'Cluster';
+
+export interface Owner {
+  apiVersion: string;
+  kind: string;
+  name: string;
+  namespace?: string;
+  /** Absent when not known; never empty. */
+  uid?: string;
+}
+
+export interface ClusterSettings {
+  kubeVersion?: string;
+  apiVersions: readonly string[];
+  /** By `Kind.group`, or `Kind` for the core group. */
+  scopes: Readonly<Record<string, Scope>>;
+}
+
+export interface OlmSettings {
+  install: 'standalone' | 'olm';
+  /** Unset: all namespaces if the bundle supports that, else its own. Empty: all. */
+  watchNamespaces?: readonly string[];
+  replaces?: string;
+  properties?: readonly JsonMap[];
+  operatorGroup: boolean;
+}
+
+export interface NodeSettings {
+  tags: readonly string[];
+  output: 'cloud-init' | 'kubeadm';
+}
+
+/** One of helm's `--set` family. The text is as typed, and `files` holds what a `--set-file` names, by path. */
+export interface ValueFlag {
+  flag: 'set' | 'set-string' | 'set-json' | 'set-file' | 'set-literal';
+  text: string;
+  files?: ReadonlyMap<string, Uint8Array>;
+}
+
+/** A Target with its defaults filled in and its references followed: all that a render may depend on. */
+export interface ResolvedTarget {
+  name: string;
+  /** The file that it was read from, for messages. */
+  file?: string;
+  bundleName: string;
+  namespace: string;
+  createNamespace: boolean;
+  releaseName: string;
+  /** `valuesFrom`, then `values`, then `-f` files, merged. Nulls are kept, since they delete a chart's defaults. */
+  values: JsonMap;
+  /** Applied over `values`. Kept apart because they yield integers where a file yields floats. */
+  valueFlags: readonly ValueFlag[];
+  owner?: Owner;
+  cluster: ClusterSettings;
+  olm: OlmSettings;
+  lookup: readonly KubeObject[];
+  node: NodeSettings;
+  /** Each entry has one key, the member's type, holding its options. */
+  postRender: readonly JsonMap[];
+}

@@ -1,0 +1,64 @@
+import type { KeyObject } from 'node:crypto';
+import type { Bundle, BundleFiles } from '../bundle/bundle.ts';
+import type { ResolvedTarget } from '../config/resolved-target.ts';
+import type { Json } from '../kube/json.ts';
+import type { Problem } from '../kube/problem.ts';
+import type { Step } from '../plan/step.ts';
+import type { BundleContents, UnpackedBundle } from '../plan/unpacked-bundle.ts';
+
+export type KeyType = 'rsa-2048' | 'rsa-4096' | 'dsa' | 'ecdsa' | 'ed25519';
+
+/** The only randomness that a render may use. */
+export interface Entropy {
+  bytes(count: number): Uint8Array;
+  privateKey(type: KeyType): KeyObject;
+}
+
+/** Passwords, keys and certificates drawn for one target. They are stored before the output that uses them. */
+export interface Generated {
+  /** The format's own record, handed back at the target's next render. Plain JSON without bigints. */
+  record: Json;
+  /** Every generated text that must stay out of messages and diffs. */
+  secrets: string[];
+  /** When a render with the same inputs will reissue a certificate, as an ISO time. */
+  renewAt?: string;
+}
+
+export interface RenderContext {
+  target: ResolvedTarget;
+  /** What the target's last render generated. */
+  generated?: Generated;
+  /** When the inputs last changed: the time that templates see. */
+  now: Date;
+  /** The real time in milliseconds, for the time limit and for certificates' lifetimes. */
+  clock(): number;
+  entropy: Entropy;
+}
+
+export interface Plan {
+  steps: Step[];
+  warnings: Problem[];
+  /** Left out when the target has no generated values. */
+  generated?: Generated;
+  /** Whether the steps hold a value that `context.generated` did not supply. */
+  drewFresh?: boolean;
+  /** Printed beside the steps by `lading plan`. */
+  tasks?: Json;
+}
+
+export type Planner = (context: RenderContext) => Plan | Promise<Plan>;
+
+/** Both methods, and the planner, throw InputError for bad input. */
+export interface Format<Data = unknown> {
+  /** Runs once per upload, and does all the work that does not depend on a target. */
+  unpack(bundle: Bundle): BundleContents<Data> | Promise<BundleContents<Data>>;
+  /** Runs once per worker. The planner then serves many targets and must carry nothing from one to the next. */
+  open(bundle: UnpackedBundle<Data>): Planner | Promise<Planner>;
+}
+
+/** The part of a format that is always loaded, so it imports next to nothing. */
+export interface FormatEntry {
+  name: string;
+  recognises(files: BundleFiles): boolean;
+  load(): Promise<Format>;
+}

@@ -1,0 +1,16 @@
+import { hash } from 'node:crypto';
+
+/** SHA-256 in hexadecimal. */
+export function sha256(content: string | Uint8Array): string {
+  return hash('sha256', content);
+}
+
+/** Orders by code unit, so that no result depends on a locale. */
+export function compareText(left: string, right: string): number {
+  if (left === right) return 0;
+  return left < right ? -1 : 1;
+}
+
+export function isDnsLabel(name: string): boolean {
+  return /^[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?$/.test(name);
+}

@@ -1,0 +1,22 @@
+import type { BundleFiles } from '../bundle/bundle.ts';
+import type { SourcedObject } from '../kube/object.ts';
+import type { Problem } from '../kube/problem.ts';
+
+/** What a format makes of a bundle before any target is known. It is stored, and read back by other workers. */
+export interface BundleContents<Data> {
+  /** The name that the bundle gives itself, if any. */
+  name?: string;
+  /** Objects that steps can refer to. */
+  resources: SourcedObject[];
+  /** The format's own notes. They must survive as JSON, in which bigints are allowed. */
+  data: Data;
+  /** Files that a render needs as they are, such as templates. */
+  files?: BundleFiles;
+  warnings: Problem[];
+}
+
+export interface UnpackedBundle<Data> extends BundleContents<Data> {
+  /** SHA-256 over the bundle's paths and contents. */
+  digest: string;
+  format: string;
+}
