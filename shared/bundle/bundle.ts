@@ -1,3 +1,6 @@
+import { type Problem, throwIfAny } from '../kube/problem.ts';
+import { UnpackBudget } from './budget.ts';
+
 /** File contents by relative path with forward slashes, in byte order of path. */
 export type BundleFiles = ReadonlyMap<string, Uint8Array>;
 
@@ -5,4 +8,53 @@ export interface Bundle {
   files: BundleFiles;
   /** Helm applies .helmignore to a folder and not to an archive. A single file counts as an archive. */
   origin: 'folder' | 'archive';
+}
+
+/** Whether a path is, or is inside, something that macOS or Git left behind. */
+export function isJunk(path: string): boolean {
+  return /(?:^|\/)(?:\._|(?:__MACOSX|\.git|\.DS_Store)(?:\/|$))/.test(path);
+}
+
+/** Forward slashes, and no `.` or empty parts. Archives made on Windows use backslashes. */
+export function cleanPath(name: string): string {
+  return name
+    .split(/[/\\]/)
+    .filter((part) => part !== '' && part !== '.')
+    .join('/');
+}
+
+function pathFault(name: string): string | undefined {
+  if (/^(?:[/\\]|[A-Za-z]:[/\\])/.test(name)) return 'is an absolute path; paths in a bundle must be relative';
+  if (/(?:^|[/\\])\.\.(?:[/\\]|$)/.test(name)) return 'has ".." in its path, which could lead outside the bundle';
+  if (/\p{Cc}/u.test(name)) return 'has a control character in its name';
+  return cleanPath(name) === '' ? 'is not a name for a file' : undefined;
+}
+
+/** A path that is safe to show in a message. */
+export function printablePath(name: string): string {
+  return name.replace(/\p{Cc}/gu, '?');
+}
+
+function inByteOrder(files: Map<string, Uint8Array>): BundleFiles {
+  const keyed = [...files].map((entry) => ({ entry, key: Buffer.from(entry[0]) }));
+  return new Map(keyed.sort((left, right) => left.key.compare(right.key)).map(({ entry }) => entry));
+}
+
+/** Skips junk, checks paths and limits, and sorts. Entries are drawn one at a time, so a lazy source stops at a limit. */
+export function bundleOf(entries: Iterable<[string, Uint8Array]>, origin: Bundle['origin']): Bundle {
+  const files = new Map<string, Uint8Array>();
+  const problems: Problem[] = [];
+  const budget = new UnpackBudget();
+  for (const [name, bytes] of entries) {
+    const path = cleanPath(name);
+    if (isJunk(path)) continue;
+    budget.spend(path, bytes.length);
+    const earlier = files.get(path);
+    const differs = earlier !== undefined && Buffer.compare(earlier, bytes) !== 0;
+    const message = pathFault(name) ?? (differs ? 'appears twice, with different contents' : undefined);
+    if (message === undefined) files.set(path, bytes);
+    else problems.push({ file: printablePath(name), message });
+  }
+  throwIfAny(problems);
+  return { files: inByteOrder(files), origin };
 }

@@ -2,6 +2,6 @@ import type { FormatEntry } from '../format.ts';
 
 export const manifests: FormatEntry = {
   name: 'manifests',
-  recognises: () => false,
-  load: () => Promise.reject(new Error('the manifests format is not built yet')),
+  recognises: () => true,
+  load: () => import('./format.ts').then((module) => module.manifestsFormat),
 };

@@ -1,0 +1,31 @@
+import { LIMITS, MIB } from '../kube/limits.ts';
+import { InputError } from '../kube/problem.ts';
+
+export function tooLargeUnpacked(file: string): InputError {
+  return new InputError({
+    file,
+    message: `takes the bundle past the limit of ${LIMITS.unpackedBytes / MIB} MiB unpacked`,
+  });
+}
+
+export function tooManyFiles(file: string): InputError {
+  return new InputError({ file, message: `takes the bundle past the limit of ${LIMITS.files} files` });
+}
+
+/** What a bundle may still unpack. Archives nested in a bundle draw on the same budget. */
+export class UnpackBudget {
+  bytesLeft: number = LIMITS.unpackedBytes;
+  filesLeft: number = LIMITS.files;
+
+  /** Starts with the given files, those of the outer bundle, already spent. */
+  constructor(spent: Iterable<[string, Uint8Array]> = []) {
+    for (const [file, bytes] of spent) this.spend(file, bytes.length);
+  }
+
+  /** Counts one file. Call it before the file is read into memory. */
+  spend(file: string, size: number): void {
+    this.bytesLeft -= size;
+    if (this.bytesLeft < 0) throw tooLargeUnpacked(file);
+    if (--this.filesLeft < 0) throw tooManyFiles(file);
+  }
+}

@@ -1,0 +1,143 @@
+import { decodeText } from './decode.ts';
+import { isMap, type Json, type JsonMap } from './json.ts';
+import type { KubeObject, Source, SourcedObject } from './object.ts';
+import { InputError, type Problem, throwIfAny } from './problem.ts';
+import { readYamlDocuments } from './yaml/read.ts';
+
+interface Findings {
+  objects: SourcedObject[];
+  problems: Problem[];
+  warnings: Problem[];
+}
+
+export function isManifestFile(path: string): boolean {
+  return /\.(?:ya?ml|json)$/i.test(path);
+}
+
+function isText(value: Json | undefined): value is string {
+  return typeof value === 'string' && value !== '';
+}
+
+/** The field at fault and what is wrong with it, for each part that every object needs. */
+function shapeFaults({ apiVersion, kind, metadata }: JsonMap): [string, string][] {
+  const faults: [string, string][] = [];
+  if (!isText(apiVersion)) faults.push(['apiVersion', apiVersion ? 'must be a string' : 'is missing']);
+  if (!isText(kind)) faults.push(['kind', kind ? 'must be a string' : 'is missing']);
+  if (faults.length > 0) return faults;
+  if (!isMap(metadata))
+    return [metadata ? ['metadata', 'must be a map'] : ['metadata.name', `is missing from a ${kind}`]];
+  for (const field of ['name', 'generateName', 'namespace']) {
+    if (typeof (metadata[field] ?? '') !== 'string') faults.push([`metadata.${field}`, 'must be a string; quote it']);
+  }
+  for (const field of ['labels', 'annotations']) {
+    if (!isMap(metadata[field] ?? {})) faults.push([`metadata.${field}`, 'must be a map']);
+  }
+  if (faults.length === 0 && !metadata.name && !metadata.generateName) {
+    faults.push(['metadata.name', `is missing from a ${kind}`]);
+  }
+  return faults;
+}
+
+/** Flux has a kind of the same name in another group, which is an ordinary object. */
+function isKustomizeConfig({ apiVersion, kind }: JsonMap): boolean {
+  if (kind !== 'Kustomization' && kind !== 'Component') return false;
+  return isText(apiVersion) ? apiVersion.startsWith('kustomize.config.k8s.io/') : kind === 'Kustomization';
+}
+
+export function kustomizationProblem(source: Source): Problem {
+  return {
+    ...source,
+    message: 'is a Kustomization, which lading does not build; upload what `kustomize build` prints',
+  };
+}
+
+/** A list has no name, which tells it from a custom resource that has both such a kind and `items`. */
+function isList({ kind, items, metadata }: JsonMap): boolean {
+  if (kind === 'List') return true;
+  const isNamed = isMap(metadata) && Boolean(metadata.name || metadata.generateName);
+  if (!isText(kind) || !kind.endsWith('List') || items === undefined) return false;
+  return !isNamed || (Array.isArray(items) && items.length > 0 && items.every((item) => isMap(item) && item.metadata));
+}
+
+function collectItems(list: JsonMap, source: Source, path: string, findings: Findings): void {
+  const items = list.items ?? [];
+  if (!Array.isArray(items)) {
+    findings.problems.push({ ...source, field: `${path}items`, message: 'must be a list' });
+    return;
+  }
+  // The API server leaves the type out of the items of a typed list.
+  const itemType = { apiVersion: list.apiVersion ?? null, kind: String(list.kind).slice(0, -'List'.length) };
+  items.forEach((item, index) => {
+    const field = `${path}items[${index}]`;
+    if (isMap(item)) {
+      const isUntyped = itemType.kind !== '' && !item.apiVersion && !item.kind;
+      collect(isUntyped ? { ...item, ...itemType } : item, source, `${field}.`, findings);
+    } else if (item !== null) {
+      findings.problems.push({ ...source, field, message: 'must be an object' });
+    }
+  });
+}
+
+function collect(value: JsonMap, source: Source, path: string, findings: Findings): void {
+  if (isKustomizeConfig(value)) {
+    findings.problems.push(kustomizationProblem(source));
+  } else if (isList(value)) {
+    collectItems(value, source, path, findings);
+  } else {
+    const faults = shapeFaults(value);
+    for (const [field, message] of faults) findings.problems.push({ ...source, field: path + field, message });
+    if (faults.length === 0) findings.objects.push({ object: value as KubeObject, source });
+  }
+}
+
+function isTyped(value: Json): value is JsonMap {
+  return isMap(value) && (value.apiVersion !== undefined || value.kind !== undefined);
+}
+
+function collectDocument(value: Json, source: Source, findings: Findings): void {
+  if (isTyped(value)) {
+    collect(value, source, '', findings);
+  } else if (Array.isArray(value) && value.some((item) => isTyped(item) && item.apiVersion && item.metadata)) {
+    // Skipping these would leave objects out of a cluster with only a warning.
+    findings.problems.push({
+      ...source,
+      message: 'is a bare list of objects; separate them with --- or wrap them in a List',
+    });
+  } else if (value !== null) {
+    findings.warnings.push({ ...source, message: 'skipped a document that has neither apiVersion nor kind' });
+  }
+}
+
+/** The objects of one document: itself, a List's items, or none with a warning. Throws InputError if it is broken. */
+export function objectsOfDocument(value: Json, source: Source, warnings: Problem[]): SourcedObject[] {
+  const findings: Findings = { objects: [], problems: [], warnings };
+  collectDocument(value, source, findings);
+  throwIfAny(findings.problems);
+  return findings.objects;
+}
+
+/** The objects of every document of a YAML or JSON file. */
+export function readManifests(file: string, bytes: Uint8Array, warnings: Problem[]): SourcedObject[] {
+  const findings: Findings = { objects: [], problems: [], warnings };
+  for (const { value, line } of readYamlDocuments(decodeText(bytes, file), file)) {
+    collectDocument(value, { file, line }, findings);
+  }
+  throwIfAny(findings.problems);
+  return findings.objects;
+}
+
+/** The objects of several files, in order. The problems of all of them are thrown together. */
+export function readManifestFiles(files: Iterable<[string, Uint8Array]>, warnings: Problem[]): SourcedObject[] {
+  const problems: (readonly Problem[])[] = [];
+  const objects = [...files].flatMap(([file, bytes]) => {
+    try {
+      return readManifests(file, bytes, warnings);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      problems.push(error.problems);
+      return [];
+    }
+  });
+  throwIfAny(problems.flat());
+  return objects;
+}
