@@ -1,0 +1,66 @@
+import type { ZodMiniType } from 'zod/mini';
+import { POST_RENDER_OPTIONS } from '../config/post-render-options.ts';
+import type { ResolvedTarget } from '../config/resolved-target.ts';
+import type { JsonMap } from '../kube/json.ts';
+import { withMarks } from '../kube/marks.ts';
+import type { SourcedObject } from '../kube/object.ts';
+import { formatProblem, InputError } from '../kube/problem.ts';
+import { type Member, mapObjects } from './member.ts';
+
+function marking(field: 'labels' | 'annotations'): Member<JsonMap> {
+  return (objects, marks) => mapObjects(objects, (object) => withMarks(object, field, marks));
+}
+
+/** By type. Each member's options have passed its schema in POST_RENDER_OPTIONS before it runs. */
+const MEMBERS = new Map<string, () => Member<never> | Promise<Member<never>>>([
+  ['labels', () => marking('labels')],
+  ['annotations', () => marking('annotations')],
+]);
+
+/** Lets targets name a member of your own. Call it before they are read, so that their options are checked. */
+export function registerMember<Options>(type: string, options: ZodMiniType<Options>, member: Member<Options>): void {
+  if (MEMBERS.has(type)) throw new Error(`a post-render member called ${type} is already registered`);
+  POST_RENDER_OPTIONS.set(type, options);
+  MEMBERS.set(type, () => member);
+}
+
+/** The target with these members in place of its chain. Each is `{ type: options }`, as in a Target. */
+export function setMembers(target: ResolvedTarget, ...members: JsonMap[]): ResolvedTarget {
+  return { ...target, postRender: members };
+}
+
+/** The target with these members at the end of its chain. */
+export function appendMembers(target: ResolvedTarget, ...members: JsonMap[]): ResolvedTarget {
+  return setMembers(target, ...target.postRender, ...members);
+}
+
+async function memberFor(entry: JsonMap): Promise<{ member: Member<never>; options: never }> {
+  const [type = '', ...others] = Object.keys(entry);
+  const [load, schema] = [MEMBERS.get(type), POST_RENDER_OPTIONS.get(type)];
+  if (!load || !schema || others.length > 0) {
+    throw new InputError({ message: `must have exactly one of the keys ${[...MEMBERS.keys()].join(', ')}` });
+  }
+  const parsed = schema.safeParse(entry[type]);
+  if (parsed.success) return { member: await load(), options: parsed.data as never };
+  throw new InputError(parsed.error.issues.map(({ path, message }) => ({ field: path.join('.'), message })));
+}
+
+/** Runs the target's members in order, each on what the one before it gave. */
+export async function runChain(
+  objects: readonly SourcedObject[],
+  target: ResolvedTarget,
+): Promise<readonly SourcedObject[]> {
+  let current = objects;
+  for (const [position, entry] of target.postRender.entries()) {
+    try {
+      const { member, options } = await memberFor(entry);
+      current = await member(current, options, target);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      const place = { file: target.file, field: `spec.postRender[${position}].${Object.keys(entry)[0] ?? ''}` };
+      const problems = error.problems.map((problem) => ({ ...place, message: formatProblem(problem) }));
+      throw new InputError(problems, { cause: error });
+    }
+  }
+  return current;
+}

@@ -1,0 +1,20 @@
+import type { ResolvedTarget } from '../config/resolved-target.ts';
+import type { KubeObject, SourcedObject } from '../kube/object.ts';
+
+/**
+ * One link of the post-render chain. It may change, add and drop objects, but never in place: they are shared between
+ * targets. For bad input it throws InputError, to which the chain adds the member's position and type.
+ */
+export type Member<Options> = (
+  objects: readonly SourcedObject[],
+  options: Options,
+  target: ResolvedTarget,
+) => readonly SourcedObject[] | Promise<readonly SourcedObject[]>;
+
+/** Changes each object by itself, keeping its source. */
+export function mapObjects(
+  objects: readonly SourcedObject[],
+  change: (object: KubeObject) => KubeObject,
+): SourcedObject[] {
+  return objects.map(({ object, source }) => ({ object: change(object), source }));
+}

@@ -1,0 +1,62 @@
+import type { Owner, ResolvedTarget } from '../config/resolved-target.ts';
+import {
+  BUNDLE_ANNOTATION,
+  FLUX_PRUNE_ANNOTATION,
+  isKept,
+  OWNER_ANNOTATION,
+  OWNER_TYPE_ANNOTATION,
+  TARGET_LABEL,
+  withMarks,
+} from '../kube/marks.ts';
+import { groupKindOf, type KubeObject } from '../kube/object.ts';
+import { mayBeControlledBy, withOwnerReference } from '../kube/ownership.ts';
+import { InputError } from '../kube/problem.ts';
+import type { ScopeOf } from '../kube/scopes.ts';
+import { sha256 } from '../kube/text.ts';
+
+type Marker = (object: KubeObject) => KubeObject;
+
+const LABEL_VALUE_LENGTH = 63;
+
+/** An implicit target's name, `<bundle>.default`, can be longer than a label may be. */
+function labelValueFor(name: string): string {
+  if (name.length <= LABEL_VALUE_LENGTH) return name;
+  return `${name.slice(0, LABEL_VALUE_LENGTH - 9)}-${sha256(name).slice(0, 8)}`;
+}
+
+function ownerNamespace(owner: Owner, target: ResolvedTarget, scopeOf: ScopeOf): string | undefined {
+  const scope = scopeOf(owner);
+  if (scope === 'Cluster') return undefined;
+  if (owner.namespace) return owner.namespace;
+  if (scope === 'Namespaced') return target.namespace;
+  throw new InputError({
+    file: target.file,
+    field: 'spec.owner',
+    message: `the scope of ${groupKindOf(owner)} is unknown; give the owner's namespace, or list its kind in spec.cluster.scopes`,
+  });
+}
+
+function ownerMarker(owner: Owner, target: ResolvedTarget, scopeOf: ScopeOf): Marker {
+  const namespace = ownerNamespace(owner, target, scopeOf);
+  const live = owner.uid ? { ...owner, namespace, uid: owner.uid } : undefined;
+  const annotations = {
+    [OWNER_ANNOTATION]: `${namespace ?? ''}/${owner.name}`,
+    [OWNER_TYPE_ANNOTATION]: groupKindOf(owner),
+  };
+  return (object) =>
+    live && mayBeControlledBy(object, scopeOf(object), live)
+      ? withOwnerReference(object, live, { controller: true })
+      : withMarks(object, 'annotations', annotations);
+}
+
+/** Marks an object with its target, its bundle and the target's owner, if it has one. */
+export function markerFor(target: ResolvedTarget, scopeOf: ScopeOf): Marker {
+  const labels = { [TARGET_LABEL]: labelValueFor(target.name) };
+  const ordinary = { [BUNDLE_ANNOTATION]: target.bundleName };
+  const kept = { ...ordinary, [FLUX_PRUNE_ANNOTATION]: 'disabled' };
+  const markOwner = target.owner && ownerMarker(target.owner, target, scopeOf);
+  return (object) => {
+    const marked = withMarks(withMarks(object, 'labels', labels), 'annotations', isKept(object) ? kept : ordinary);
+    return markOwner ? markOwner(marked) : marked;
+  };
+}
