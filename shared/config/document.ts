@@ -1,0 +1,69 @@
+import type { Problem } from '../kube/problem.ts';
+import type { LocatedDocument } from '../kube/yaml/locate.ts';
+
+/** Keys and indexes from the top of a document. */
+export type FieldPath = readonly (string | number)[];
+
+/** Where a document was written. Finding lines is slow, so `locate` is called only when one is needed. */
+export interface Origin {
+  file: string;
+  locate?(): Promise<LocatedDocument | undefined>;
+}
+
+export type Severity = 'error' | 'warning';
+
+interface Finding {
+  severity: Severity;
+  path: FieldPath;
+  message: string;
+}
+
+/** `spec.postRender[1].labels["app.kubernetes.io/name"]` */
+export function formatPath(path: FieldPath): string {
+  return path
+    .map((part) => (typeof part === 'string' && /^[\w-]+$/.test(part) ? `.${part}` : `[${JSON.stringify(part)}]`))
+    .join('')
+    .replace(/^\./, '');
+}
+
+/** One document of a registered kind, and what has been found wrong with it. */
+export class ConfigDocument<Value = unknown> {
+  /** The document's own copy, which defaulters change in place. Parts that the schema leaves open are shared. */
+  readonly value: Value;
+  readonly origin: Origin;
+  /** False once the value is known not to fit its schema, after which no hook sees it. */
+  wellFormed = true;
+  readonly #findings: Finding[] = [];
+
+  constructor(value: Value, origin: Origin) {
+    this.value = value;
+    this.origin = origin;
+  }
+
+  fail(path: FieldPath, message: string): void {
+    this.#findings.push({ severity: 'error', path, message });
+  }
+
+  warn(path: FieldPath, message: string): void {
+    this.#findings.push({ severity: 'warning', path, message });
+  }
+
+  /** In order of line. A field that is absent gets the line of its nearest parent. */
+  async problems(severity: Severity): Promise<Problem[]> {
+    const findings = this.#findings.filter((finding) => finding.severity === severity);
+    if (findings.length === 0) return [];
+    const located = await this.origin.locate?.();
+    return findings
+      .map(({ path, message }) => ({
+        message,
+        file: this.origin.file,
+        line: located?.lineOf([...path]),
+        field: formatPath(path) || undefined,
+      }))
+      .sort((left, right) => (left.line ?? 0) - (right.line ?? 0));
+  }
+}
+
+export async function problemsOf(documents: Iterable<ConfigDocument>, severity: Severity): Promise<Problem[]> {
+  return (await Promise.all([...documents].map((document) => document.problems(severity)))).flat();
+}

@@ -1,0 +1,87 @@
+import type * as z from 'zod/mini';
+import { isMap, type Json } from '../kube/json.ts';
+import { groupKindOf } from '../kube/object.ts';
+import { InputError, throwIfAny } from '../kube/problem.ts';
+import { decodeDocument } from './decode-document.ts';
+import { type ConfigDocument, problemsOf } from './document.ts';
+import { type RawDocument, readDocuments } from './read-documents.ts';
+
+/** Declared as a method so that kinds with different values fit in one list. */
+type Hook<Value, Context, Result> = { hook(document: ConfigDocument<Value>, context: Context): Result }['hook'];
+
+type Reached = readonly ConfigDocument[] | undefined;
+
+/** Hooks report through `document.fail` and `document.warn`, so that one run finds every problem. */
+export interface ConfigKind<Value = unknown, Context = undefined> {
+  group: string;
+  kind: string;
+  /** It only checks; defaults belong in defaulters. Any field that a `z.object` does not list is an error. */
+  schema: z.ZodMiniType<unknown, Value>;
+  /**
+   * Decode as Go programs do: field names match in any case, numbers and booleans in string fields become text,
+   * and an unknown field is kept, with a warning.
+   */
+  lenient?: boolean;
+  /** They follow references, side by side. The documents that they return are completed too. */
+  processors?: readonly Hook<Value, Context, Reached | Promise<Reached>>[];
+  defaulters?: readonly Hook<Value, Context, void>[];
+  validations?: readonly Hook<Value, Context, void>[];
+}
+
+function keyOf(value: unknown): string | undefined {
+  if (!isMap(value)) return undefined;
+  const { apiVersion, kind } = value;
+  return typeof apiVersion === 'string' && typeof kind === 'string' ? groupKindOf({ apiVersion, kind }) : undefined;
+}
+
+/** Knows kinds of configuration by group and kind. `Context` is whatever their hooks need from the caller. */
+export class ConfigManager<Context = undefined> {
+  readonly #kinds = new Map<string | undefined, ConfigKind<unknown, Context>>();
+
+  register(...kinds: readonly ConfigKind<unknown, Context>[]): this {
+    for (const kind of kinds) this.#kinds.set(keyOf({ apiVersion: `${kind.group}/`, kind: kind.kind }), kind);
+    return this;
+  }
+
+  knows(value: Json): boolean {
+    return this.#kinds.has(keyOf(value));
+  }
+
+  /** Checks a document against the schema of its kind. Undefined when that kind is not registered. */
+  async decode({ value, origin }: Omit<RawDocument, 'line'>): Promise<ConfigDocument | undefined> {
+    const kind = this.#kinds.get(keyOf(value));
+    return kind && decodeDocument(kind, value, origin);
+  }
+
+  /** Runs all processors, then all defaulters, then all validations, on `root` and what it reaches. Returns those. */
+  async complete(root: ConfigDocument, context: Context): Promise<ConfigDocument[]> {
+    const reached = new Set([root]);
+    for (const document of reached) {
+      const found = await Promise.all((this.#hooksOf(document).processors ?? []).map((run) => run(document, context)));
+      for (const next of found.flatMap((documents) => documents ?? [])) reached.add(next);
+    }
+    for (const stage of ['defaulters', 'validations'] as const) {
+      for (const document of reached) for (const run of this.#hooksOf(document)[stage] ?? []) run(document, context);
+    }
+    return [...reached];
+  }
+
+  #hooksOf(document: ConfigDocument): Partial<ConfigKind<unknown, Context>> {
+    return (document.wellFormed && this.#kinds.get(keyOf(document.value))) || {};
+  }
+}
+
+/** Reads a file that holds exactly one document, of the given kind. Throws InputError with all that is wrong. */
+export async function readConfigFile<Value, Context>(
+  kind: ConfigKind<Value, Context>,
+  file: string,
+  bytes: Uint8Array,
+): Promise<ConfigDocument<Value>> {
+  const [first, second] = readDocuments(file, bytes);
+  if (!first) throw new InputError({ file, message: `is empty, but must hold one ${kind.kind}` });
+  if (second)
+    throw new InputError({ file, line: second.line, message: `a second document; a file holds one ${kind.kind}` });
+  const document = await decodeDocument(kind, first.value, first.origin);
+  throwIfAny(await problemsOf([document], 'error'));
+  return document;
+}

@@ -1,0 +1,146 @@
+import type { JsonMap } from '../kube/json.ts';
+import { InputError, type Problem, throwIfAny } from '../kube/problem.ts';
+import { overrideCluster, readClusterProfile, UNKNOWN_CLUSTER } from './cluster-profile.ts';
+import { ConfigDocument, type FieldPath, type Origin } from './document.ts';
+import { API_GROUP } from './fields.ts';
+import { type ConfigKind, ConfigManager, readConfigFile } from './manager.ts';
+import { memberOptions } from './member-options.ts';
+import type { ClusterSettings, ResolvedTarget } from './resolved-target.ts';
+import { type TargetDocument, type TargetSpec, targetSchema } from './target-schema.ts';
+import { mergeValues, readValues, withFloats } from './values.ts';
+
+export { highestVersion, pickVersion } from './pick-version.ts';
+export type { TargetSpec };
+
+export interface Target {
+  name: string;
+  labels: Readonly<Record<string, string>>;
+  /** Absent from a target that was not read from a file. */
+  file?: string;
+  spec: TargetSpec;
+  locate?: Origin['locate'];
+}
+
+/** Nothing is wrong but that a values file or cluster profile has not arrived. */
+export class MissingInputError extends InputError {
+  override name = 'MissingInputError';
+}
+
+/** Gives the object at a bucket key, or undefined when there is none. */
+export type ReadInput = (key: string) => Promise<Uint8Array | undefined>;
+
+/** What following a target's references has found. */
+interface References {
+  read: ReadInput;
+  values: JsonMap;
+  cluster: ClusterSettings;
+  /** By key, what is wrong inside the files referred to. */
+  broken: Map<string, readonly Problem[]>;
+}
+
+type Document = ConfigDocument<TargetDocument>;
+
+async function follow<Value>(
+  { document, references, path, key }: { document: Document; references: References; path: FieldPath; key: string },
+  parse: (file: string, bytes: Uint8Array) => Value | Promise<Value>,
+): Promise<Value | undefined> {
+  const bytes = await references.read(key);
+  try {
+    if (bytes) return await parse(key, bytes);
+    document.fail(['spec', ...path], `${key} does not exist`);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    references.broken.set(key, error.problems);
+  }
+  return undefined;
+}
+
+async function followValues(document: Document, references: References): Promise<undefined> {
+  const layers = await Promise.all(
+    (document.value.spec?.valuesFrom ?? []).map((name, index) =>
+      follow({ document, references, path: ['valuesFrom', index], key: `values/${name}.yaml` }, readValues),
+    ),
+  );
+  for (const layer of layers) references.values = mergeValues(references.values, layer ?? {});
+}
+
+async function followCluster(document: Document, references: References): Promise<undefined> {
+  const name = document.value.spec?.clusterRef;
+  if (name === undefined) return;
+  const reference = { document, references, path: ['clusterRef'], key: `clusters/${name}.yaml` };
+  references.cluster = (await follow(reference, readClusterProfile)) ?? UNKNOWN_CLUSTER;
+}
+
+const kinds = new Map<string, ConfigKind<TargetDocument, References>>();
+
+/** Built on first use, and again if the formats or the post-render members have changed. */
+function targetKind(formats?: readonly string[]): ConfigKind<TargetDocument, References> {
+  const key = `${formats} ${[...memberOptions.keys()]}`;
+  let schema: ReturnType<typeof targetSchema> | undefined;
+  const kind = kinds.get(key) ?? {
+    group: API_GROUP,
+    kind: 'Target',
+    get schema() {
+      schema ??= targetSchema(formats);
+      return schema;
+    },
+    processors: [followValues, followCluster],
+  };
+  kinds.set(key, kind);
+  return kind;
+}
+
+/** `spec.bundle` may be absent. Pass the names of the formats to have `spec.format` checked against them. */
+export async function readTarget(file: string, bytes: Uint8Array, formats?: readonly string[]): Promise<Target> {
+  const { value, origin } = await readConfigFile(targetKind(formats), file, bytes);
+  const { name, labels = {} } = value.metadata;
+  return { name, labels, file, spec: value.spec ?? {}, locate: origin.locate };
+}
+
+/** A target that sets nothing. The implicit target `<bundle>.default` is released under its bundle's name. */
+export function defaultTarget(name: string): Target {
+  const releaseName = /^(.+)\.default$/.exec(name)?.[1];
+  return { name, labels: {}, spec: releaseName === undefined ? {} : { releaseName } };
+}
+
+/** The names of the values files and the cluster profile that a target uses. */
+export function inputsOf({ spec }: Target): { values: string[]; cluster?: string } {
+  return { values: [...new Set(spec.valuesFrom)], cluster: spec.clusterRef };
+}
+
+async function followReferences({ name, spec, file, locate }: Target, read: ReadInput): Promise<References> {
+  const references: References = { read, values: {}, cluster: UNKNOWN_CLUSTER, broken: new Map() };
+  const value = { apiVersion: `${API_GROUP}/v1`, kind: 'Target', metadata: { name }, spec };
+  const document = new ConfigDocument(value, { file: file ?? name, locate });
+  await new ConfigManager<References>().register(targetKind()).complete(document, references);
+  const missing = await document.problems('error');
+  if (missing.length > 0 && references.broken.size === 0) throw new MissingInputError(missing);
+  throwIfAny([...missing, ...[...references.broken.keys()].sort().flatMap((key) => references.broken.get(key) ?? [])]);
+  return references;
+}
+
+/** Follows references and fills in defaults. Throws MissingInputError when the only fault is an absent file. */
+export async function resolveTarget(target: Target, bundleName: string, read: ReadInput): Promise<ResolvedTarget> {
+  const { name, file, spec } = target;
+  const { values, cluster } = await followReferences(target, read);
+  return {
+    name,
+    file,
+    bundleName,
+    namespace: spec.namespace ?? 'default',
+    createNamespace: spec.createNamespace ?? false,
+    releaseName: spec.releaseName ?? name,
+    values: mergeValues(values, withFloats(spec.values ?? {})),
+    valueFlags: [],
+    owner: spec.owner && {
+      ...spec.owner,
+      namespace: spec.owner.namespace || undefined,
+      uid: spec.owner.uid || undefined,
+    },
+    cluster: overrideCluster(cluster, spec.cluster),
+    olm: { install: 'standalone', operatorGroup: false, ...spec.olm },
+    lookup: spec.lookup ?? [],
+    node: { tags: [], output: 'cloud-init', ...spec.node },
+    postRender: spec.postRender ?? [],
+  };
+}

@@ -1,0 +1,16 @@
+import { isDnsLabel } from './text.ts';
+
+export function isDnsSubdomain(name: string): boolean {
+  return name.length <= 253 && name.split('.').every(isDnsLabel);
+}
+
+export function isLabelValue(value: string): boolean {
+  return /^(?:[A-Za-z0-9](?:[-\w.]{0,61}[A-Za-z0-9])?)?$/.test(value);
+}
+
+/** The form of label and annotation keys: a name, with an optional DNS prefix and slash. */
+export function isLabelKey(key: string): boolean {
+  const slash = key.indexOf('/');
+  const name = key.slice(slash + 1);
+  return name !== '' && isLabelValue(name) && (slash < 0 || isDnsSubdomain(key.slice(0, slash)));
+}
