@@ -27,7 +27,11 @@ class Decoder {
 
   copy(schema: Schema, value: Json, path: FieldPath): Json {
     const { def } = (schema as z.core.$ZodTypes)._zod;
-    if (def.type === 'optional') return this.copy(def.innerType, value, path);
+    if (def.type === 'optional' || def.type === 'nullable') return this.copy(def.innerType, value, path);
+    if (def.type === 'union') {
+      const option = optionFor(def, value);
+      return option ? this.copy(option, value, path) : value;
+    }
     if (def.type === 'object' && isMap(value)) return this.#copyObject(def, value, path);
     if (def.type === 'array' && Array.isArray(value)) {
       return value.map((item, index) => this.copy(def.element, item, [...path, index]));
@@ -48,8 +52,9 @@ class Decoder {
     for (const [key, item] of Object.entries(value)) {
       const field = getKey(shape, key);
       if (field) {
-        // An empty field is an absent one, unless it may hold anything.
-        if (item !== null || takesAnything(field)) setKey(copy, key, this.copy(field, item, [...path, key]));
+        // An empty field is an absent one, unless null means something there.
+        if (item !== null || z.safeParse(field, null).success)
+          setKey(copy, key, this.copy(field, item, [...path, key]));
       } else if (catchall && catchall._zod.def.type !== 'never') {
         setKey(copy, key, item);
       } else {
@@ -59,7 +64,13 @@ class Decoder {
     return copy;
   }
 
-  #copyUnknown(shape: z.core.$ZodShape, [key, item]: [string, Json], copy: JsonMap, value: JsonMap, path: FieldPath) {
+  #copyUnknown(
+    shape: z.core.$ZodShape,
+    [key, item]: [string, Json],
+    copy: JsonMap,
+    value: JsonMap,
+    path: FieldPath,
+  ): void {
     const known = Object.keys(shape);
     const recased = this.#lenient ? known.find((name) => name.toLowerCase() === key.toLowerCase()) : undefined;
     const field = recased === undefined || recased in value ? undefined : shape[recased];
@@ -73,9 +84,12 @@ class Decoder {
   }
 }
 
-function takesAnything(schema: Schema): boolean {
-  const { def } = (schema as z.core.$ZodTypes)._zod;
-  return def.type === 'optional' ? takesAnything(def.innerType) : def.type === 'unknown';
+/** The member of a discriminated union that a value claims to be. */
+function optionFor(def: z.core.$ZodUnionDef, value: Json): Schema | undefined {
+  const { discriminator } = def as Partial<z.core.$ZodDiscriminatedUnionDef>;
+  if (discriminator === undefined) return undefined;
+  const claimed = valueAt(value, discriminator) as string;
+  return def.options.find((option) => option._zod.propValues?.[discriminator]?.has(claimed));
 }
 
 /** A key on the path may have been written in another case than the copy holds it. */

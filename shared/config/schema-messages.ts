@@ -34,6 +34,10 @@ export function describeIssue(issue: z.core.$ZodRawIssue): string {
       return describeWrongType(issue.expected, issue.input);
     case 'invalid_value':
       return describeChoice(issue.values, issue.input);
+    case 'invalid_union':
+      return Array.isArray(issue.options) ? describeChoice(issue.options, undefined) : 'is not valid';
+    case 'unrecognized_keys':
+      return `has unknown fields: ${issue.keys.join(', ')}`;
     case 'invalid_key':
       return issue.issues[0]?.message ?? 'is not a valid key';
     case 'too_small':

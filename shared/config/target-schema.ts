@@ -6,7 +6,7 @@ import { parseConstraint } from '../kube/version.ts';
 import { type ClusterSpec, clusterSpec } from './cluster-profile.ts';
 import { asTyped } from './decode-document.ts';
 import { anyMap, apiVersion, dnsLabel, metadata, nonEmptyText, textThat } from './fields.ts';
-import { memberOptions } from './member-options.ts';
+import { POST_RENDER_OPTIONS } from './post-render-options.ts';
 import type { NodeSettings, OlmSettings, Owner } from './resolved-target.ts';
 
 /** A Target's `spec` as written, without defaults. */
@@ -80,8 +80,8 @@ const releaseName = textThat(
 );
 
 function postRenderMember(): z.ZodMiniType {
-  const types = [...memberOptions].map(([type, options]) => [type, z.optional(options)]);
-  const message = `must have exactly one of ${[...memberOptions.keys()].join(', ')}, with its options`;
+  const types = [...POST_RENDER_OPTIONS].map(([type, options]) => [type, z.optional(options)]);
+  const message = `must have exactly one of ${[...POST_RENDER_OPTIONS.keys()].join(', ')}, with its options`;
   return z.object(Object.fromEntries(types)).check(z.refine((member) => Object.keys(member).length === 1, message));
 }
 

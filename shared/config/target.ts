@@ -4,7 +4,7 @@ import { overrideCluster, readClusterProfile, UNKNOWN_CLUSTER } from './cluster-
 import { ConfigDocument, type FieldPath, type Origin } from './document.ts';
 import { API_GROUP } from './fields.ts';
 import { type ConfigKind, ConfigManager, readConfigFile } from './manager.ts';
-import { memberOptions } from './member-options.ts';
+import { POST_RENDER_OPTIONS } from './post-render-options.ts';
 import type { ClusterSettings, ResolvedTarget } from './resolved-target.ts';
 import { type TargetDocument, type TargetSpec, targetSchema } from './target-schema.ts';
 import { mergeValues, readValues, withFloats } from './values.ts';
@@ -75,7 +75,7 @@ const kinds = new Map<string, ConfigKind<TargetDocument, References>>();
 
 /** Built on first use, and again if the formats or the post-render members have changed. */
 function targetKind(formats?: readonly string[]): ConfigKind<TargetDocument, References> {
-  const key = `${formats} ${[...memberOptions.keys()]}`;
+  const key = `${formats} ${[...POST_RENDER_OPTIONS.keys()]}`;
   let schema: ReturnType<typeof targetSchema> | undefined;
   const kind = kinds.get(key) ?? {
     group: API_GROUP,
