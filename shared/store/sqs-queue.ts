@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { SendMessageBatchCommand, type SendMessageBatchRequestEntry, type SQSClient } from '@aws-sdk/client-sqs';
 import pMap from 'p-map';
 import { MIB } from '../kube/limits.ts';
@@ -10,7 +10,7 @@ const BATCHES_IN_FLIGHT = 16;
 const ATTEMPTS = 4;
 const FIRST_PAUSE_MS = 50;
 
-/** Messages travel as JSON. */
+/** Messages travel as JSON. Sends that start in one turn of the event loop share their batches, and their fate. */
 export function createSqsQueue<Message>(client: SQSClient, queueUrl: string): Queue<Message> {
   /** SQS can accept a batch and still refuse some of its entries. The SDK does not retry those. */
   async function sendBatch(entries: SendMessageBatchRequestEntry[], attempt = 1): Promise<void> {
@@ -25,9 +25,18 @@ export function createSqsQueue<Message>(client: SQSClient, queueUrl: string): Qu
     await sendBatch(refused, attempt + 1);
   }
 
+  const waiting: (readonly Message[])[] = [];
+  let sending: Promise<void>;
+
+  async function sendWaiting(): Promise<void> {
+    await nextTurn();
+    await pMap(batchesOf(waiting.splice(0).flat()), (batch) => sendBatch(batch), { concurrency: BATCHES_IN_FLIGHT });
+  }
+
   return {
-    async send(messages: readonly Message[]): Promise<void> {
-      await pMap(batchesOf(messages), (batch) => sendBatch(batch), { concurrency: BATCHES_IN_FLIGHT });
+    send(messages: readonly Message[]): Promise<void> {
+      if (waiting.push(messages) === 1) sending = sendWaiting();
+      return sending;
     },
   };
 }

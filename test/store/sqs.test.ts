@@ -29,6 +29,14 @@ test('batches are full, and overlap', async () => {
   ).toEqual([10, 10, 5]);
 });
 
+test('sends that start together share a batch', async () => {
+  const { queue, take, batches } = await open();
+  await Promise.all([queue.send(['a']), queue.send(['b', 'c'])]);
+  await queue.send(['d']);
+  expect(batches().map((entries) => entries.length)).toEqual([3, 1]);
+  expect((await take()).sort()).toEqual(['a', 'b', 'c', 'd']);
+});
+
 test('a batch stays within what SQS takes in one request', async () => {
   const { queue, take } = await open();
   await queue.send(['a', 'b', 'c'].map((letter) => letter.repeat(400_000)));
