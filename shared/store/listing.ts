@@ -1,0 +1,18 @@
+import type { Entry, ListOptions, Store } from './ports.ts';
+
+/** The pages of a listing, each fetched when it is asked for. */
+export async function* pagesOf(store: Store, prefix: string, options: ListOptions = {}): AsyncGenerator<Entry[]> {
+  let { after } = options;
+  for (;;) {
+    const { entries, more } = await store.list(prefix, { ...options, after });
+    yield entries;
+    if (!more) return;
+    after = entries.at(-1)?.key;
+  }
+}
+
+export async function listAll(store: Store, prefix: string): Promise<Entry[]> {
+  const all: Entry[] = [];
+  for await (const page of pagesOf(store, prefix)) all.push(...page);
+  return all;
+}
