@@ -1,0 +1,128 @@
+import type { Context, SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
+import pMap from 'p-map';
+import { LIMITS } from '../shared/kube/limits.ts';
+import { deliveriesOf, MAX_DELIVERIES, type Scatter } from './deliveries.ts';
+import { count, logger } from './telemetry.ts';
+
+/** Time kept back for answering, so that one task that hangs does not take the finished ones with it. */
+const ANSWER_MS = 1_000;
+/** Stands in for the remaining time where a handler is called outside Lambda. */
+const MAX_LAMBDA_MS = 900_000;
+
+/** What a function does with the messages of its queue. */
+export interface Consumer<Task> {
+  /** The tasks in a message. Equal tasks in one batch are run once. Throws if the message is malformed. */
+  read(body: string): Task[];
+  /** A throw is taken as a passing fault, and the task's messages are delivered again. */
+  run(task: Task, delivery: { isLast: boolean }): Promise<void>;
+  /** What the log says of a task. */
+  describe(task: Task): Record<string, unknown>;
+  /** How many tasks may be in memory at once. */
+  concurrency: number;
+  /** Whether a task needs so much memory that it must run alone. */
+  isHeavy?(task: Task): boolean;
+  /** Called on a task's last delivery before anything in the batch is run, so that no crash can prevent it. */
+  announceLast?(task: Task): Promise<void>;
+  scatter: Scatter;
+}
+
+interface Work<Task> {
+  task: Task;
+  records: SQSRecord[];
+  deliveries: number;
+  done: boolean;
+}
+
+/** Runs a batch, and names the messages whose tasks failed or found no time. */
+export async function consumeBatch<Task>(
+  consumer: Consumer<Task>,
+  event: SQSEvent,
+  context: Context,
+): Promise<SQSBatchResponse> {
+  const batch = readBatch(consumer, event.Records);
+  const remainingMs = context.getRemainingTimeInMillis?.() ?? MAX_LAMBDA_MS;
+  await waitAtMost(remainingMs - ANSWER_MS, runBatch(consumer, batch, remainingMs));
+
+  const undone = batch.filter((work) => !work.done);
+  if (undone.length > 0) count('TasksUnfinished', undone.length);
+  const failed = new Set(undone.flatMap((work) => work.records));
+  return { batchItemFailures: [...failed].map(({ messageId }) => ({ itemIdentifier: messageId })) };
+}
+
+/** A malformed message is dropped: no number of deliveries would mend it. */
+function readBatch<Task>(consumer: Consumer<Task>, records: readonly SQSRecord[]): Work<Task>[] {
+  const byTask = new Map<string, Work<Task>>();
+  for (const record of records) {
+    try {
+      for (const task of consumer.read(record.body)) {
+        const identity = JSON.stringify(task);
+        const work = byTask.get(identity) ?? { task, records: [], deliveries: 0, done: false };
+        work.records.push(record);
+        work.deliveries = Math.max(work.deliveries, deliveriesOf(record));
+        byTask.set(identity, work);
+      }
+    } catch {
+      // A parser's error would quote the message.
+      logger.warn('dropped a malformed message', { messageId: record.messageId });
+      count('MessagesMalformed');
+    }
+  }
+  return [...byTask.values()];
+}
+
+/**
+ * A task that kills the process sends its whole batch back, and would do so until all of it was dead-lettered.
+ * So a task that has been delivered before is a suspect: it runs last and alone, and is parted from the others first.
+ */
+async function runBatch<Task>(consumer: Consumer<Task>, batch: Work<Task>[], remainingMs: number): Promise<void> {
+  const lastStart = performance.now() + Math.max(remainingMs - ANSWER_MS - LIMITS.renderMs, remainingMs / 2);
+  const fresh = batch.filter((work) => work.deliveries === 1);
+  const heavy = fresh.filter((work) => consumer.isHeavy?.(work.task));
+  const light = fresh.filter((work) => !heavy.includes(work));
+  const suspects = batch.filter((work) => work.deliveries > 1);
+  await takePrecautions(consumer, suspects, remainingMs);
+
+  const runIfTime = async (work: Work<Task>): Promise<void> => {
+    if (performance.now() < lastStart) await attempt(consumer, work);
+  };
+  await pMap(light, runIfTime, { concurrency: consumer.concurrency });
+  for (const work of [...heavy, ...suspects]) await runIfTime(work);
+}
+
+/** The tasks are still run if these fail. */
+async function takePrecautions<Task>(
+  consumer: Consumer<Task>,
+  suspects: readonly Work<Task>[],
+  remainingMs: number,
+): Promise<void> {
+  const precautions = suspects.filter(isLast).map((work) => consumer.announceLast?.(work.task));
+  const records = new Set(suspects.flatMap((work) => work.records));
+  if (suspects.length > 1) precautions.push(consumer.scatter([...records], remainingMs));
+  for (const result of await Promise.allSettled(precautions)) {
+    if (result.status === 'rejected') logger.warn('could not prepare for a retry', { error: result.reason });
+  }
+}
+
+async function attempt<Task>(consumer: Consumer<Task>, work: Work<Task>): Promise<void> {
+  const about = { ...consumer.describe(work.task), deliveries: work.deliveries };
+  // Should the process die, the last such line names the cause.
+  if (work.deliveries > 1) logger.info('trying again', about);
+  try {
+    await consumer.run(work.task, { isLast: isLast(work) });
+    work.done = true;
+  } catch (error) {
+    logger.error('a task failed', { ...about, error });
+  }
+}
+
+function isLast(work: Work<unknown>): boolean {
+  return work.deliveries >= MAX_DELIVERIES;
+}
+
+async function waitAtMost(ms: number, running: Promise<void>): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  const timeUp = new Promise((resolve) => {
+    timer = setTimeout(resolve, ms);
+  });
+  await Promise.race([running, timeUp]).finally(() => clearTimeout(timer));
+}
