@@ -3,6 +3,7 @@ import { isMap, type Json, type JsonMap } from './json.ts';
 import type { KubeObject, Source, SourcedObject } from './object.ts';
 import { InputError, type Problem, throwIfAny } from './problem.ts';
 import { readYamlDocuments } from './yaml/read.ts';
+import { newAliasBudget } from './yaml/tree.ts';
 
 interface Findings {
   objects: SourcedObject[];
@@ -117,9 +118,16 @@ export function objectsOfDocument(value: Json, source: Source, warnings: Problem
 }
 
 /** The objects of every document of a YAML or JSON file. */
-export function readManifests(file: string, bytes: Uint8Array, warnings: Problem[]): SourcedObject[] {
+export function readManifests(
+  file: string,
+  bytes: Uint8Array,
+  warnings: Problem[],
+  aliases = newAliasBudget(),
+): SourcedObject[] {
+  const text = decodeText(bytes, file);
   const findings: Findings = { objects: [], problems: [], warnings };
-  for (const { value, line } of readYamlDocuments(decodeText(bytes, file), file)) {
+  // Like kubectl, end the last line, which decides how a closing block scalar ends.
+  for (const { value, line } of readYamlDocuments(text.endsWith('\n') ? text : `${text}\n`, file, { aliases })) {
     collectDocument(value, { file, line }, findings);
   }
   throwIfAny(findings.problems);
@@ -128,10 +136,11 @@ export function readManifests(file: string, bytes: Uint8Array, warnings: Problem
 
 /** The objects of several files, in order. The problems of all of them are thrown together. */
 export function readManifestFiles(files: Iterable<[string, Uint8Array]>, warnings: Problem[]): SourcedObject[] {
+  const aliases = newAliasBudget();
   const problems: (readonly Problem[])[] = [];
   const objects = [...files].flatMap(([file, bytes]) => {
     try {
-      return readManifests(file, bytes, warnings);
+      return readManifests(file, bytes, warnings, aliases);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       problems.push(error.problems);

@@ -1,4 +1,6 @@
 import type { Json, JsonMap } from '../json.ts';
+import { LIMITS, MIB } from '../limits.ts';
+import { InputError } from '../problem.ts';
 import { sortKeys } from './key-order.ts';
 import { isPlainWord, padding } from './write-string.ts';
 
@@ -33,6 +35,12 @@ export function isFilledCollection(value: Json): value is Collection {
   return false;
 }
 
+export function checkOutputSize(size: number): void {
+  if (size > LIMITS.outputBytes) {
+    throw new InputError({ message: `the output is larger than the limit of ${LIMITS.outputBytes / MIB} MiB` });
+  }
+}
+
 /** Lays values out as Go's YAML library does. Text starts at the cursor, so a first line is never indented. */
 export class BlockWriter {
   readonly #spelling: Spelling;
@@ -48,14 +56,22 @@ export class BlockWriter {
   }
 
   collection(value: Collection, indent: number): string {
+    // A template can make a map that contains itself.
+    if (indent > 2 * LIMITS.nesting) {
+      throw new InputError({ message: `a value is nested deeper than the limit of ${LIMITS.nesting} levels` });
+    }
     const pad = padding(indent);
     let text = '';
     if (Array.isArray(value)) {
-      for (const item of value) text += `${text === '' ? '' : pad}- ${this.#item(item, indent + 2)}`;
+      for (const item of value) {
+        text += `${text === '' ? '' : pad}- ${this.#item(item, indent + 2)}`;
+        checkOutputSize(text.length);
+      }
     } else {
       for (const key of this.keysOf(value)) {
         const item = value[key.name];
         if (item !== undefined) text += (text === '' ? '' : pad) + this.entry(key, item, indent);
+        checkOutputSize(text.length);
       }
     }
     return text === '' ? '{}\n' : text;

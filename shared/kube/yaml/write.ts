@@ -3,6 +3,7 @@ import type { Json } from '../json.ts';
 import type { KubeObject } from '../object.ts';
 import { InputError } from '../problem.ts';
 import { BlockWriter, type Spelling } from './block-writer.ts';
+import { ManifestWriter } from './manifest-writer.ts';
 import { formatFloat } from './scalars.ts';
 import { doubleQuoted, styledString } from './write-string.ts';
 
@@ -47,6 +48,7 @@ const FAITHFUL: Spelling = {
 
 const goWriter = new BlockWriter(GO);
 const faithfulWriter = new BlockWriter(FAITHFUL);
+const manifestWriter = new ManifestWriter(FAITHFUL);
 
 /** Byte for byte what Go's sigs.k8s.io/yaml gives. Throws InputError where Go fails, and `toYaml` gives "". */
 export function writeGoYaml(value: Json): string {
@@ -58,7 +60,7 @@ export function writeYaml(value: Json): string {
   return faithfulWriter.document(value);
 }
 
-/** The published file, in pieces. */
+/** The published file, in pieces, which may be shared and must not be changed. Each object follows a `---` line. */
 export function writeManifests(objects: readonly KubeObject[]): Uint8Array[] {
-  return objects.map((object) => Buffer.from(`---\n${writeYaml(object)}`));
+  return manifestWriter.file(objects);
 }

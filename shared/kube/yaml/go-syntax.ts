@@ -1,0 +1,149 @@
+// Where Go's YAML syntax is not js-yaml's. Each difference is corrected, rewritten or refused; none passes silently.
+import type { YAMLException } from 'js-yaml';
+import { TOO_DEEP, YamlFault } from './tree.ts';
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Go accepts the text, and js-yaml reads it the same way once a span is rewritten. Lines keep their numbers. */
+export class Rewrite extends YamlFault {
+  readonly text: string;
+
+  constructor(text: string, { start, end }: Span, replacement: string) {
+    super('has too many places where YAML readers disagree, such as this one', start);
+    this.text = text.slice(0, start) + replacement + text.slice(end);
+  }
+}
+
+export const TAB_IN_INDENTATION = 'a tab cannot indent YAML; use spaces';
+const UNICODE_BREAK = /[\u2028\u2029]/;
+const STRAY_UNICODE_BREAK = 'a Unicode line separator (U+2028 or U+2029) must be in a quoted string';
+
+function refuseMatch(source: string, pattern: RegExp, start: number, message: string): void {
+  const index = source.search(pattern);
+  if (index !== -1) throw new YamlFault(message, start + index);
+}
+
+export function checkCharacters(text: string): void {
+  const forbidden = /[^\t\n -~\xa0-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u;
+  const message = text.includes('\0')
+    ? 'has zero bytes; it is binary, or UTF-16 without a byte order mark'
+    : 'has a control character, which YAML allows only as an escape in double quotes';
+  refuseMatch(text, forbidden, 0, message);
+  if (text[0] === '%') refuseMatch(text, /^%YAML +(?! |1\.1\s)/, 0, 'Kubernetes reads only %YAML 1.1');
+}
+
+export function checkPlain(text: string, span: Span, inFlow: boolean): void {
+  const source = text.slice(span.start, span.end);
+  refuseMatch(source, UNICODE_BREAK, span.start, STRAY_UNICODE_BREAK);
+  if (!inFlow) return;
+  refuseMatch(source, /^:|\?/, span.start, 'inside [] or {}, text that starts with ":" or has "?" needs quotes');
+  if (/^:[,\]}]/.test(text.slice(span.end, span.end + 2))) {
+    throw new Rewrite(text, { start: span.start, end: span.end + 1 }, `'${source.replaceAll("'", "''")}:'`);
+  }
+}
+
+function checkEscapes(source: string, start: number): void {
+  for (const { 0: sequence, index } of source.matchAll(/\\(?:u\w{4}|U\w{8}|[^\n])/g)) {
+    const code = Number.parseInt(sequence.slice(2), 16);
+    if (sequence === '\\/' || (code >= 0xd800 && code <= 0xdfff) || code > 0x10ffff) {
+      throw new YamlFault('has an escape that Kubernetes does not read in YAML (\\/ or a surrogate)', start + index);
+    }
+  }
+}
+
+export function checkQuoted(text: string, span: Span): void {
+  const source = text.slice(span.start, span.end);
+  let rewritten = source;
+  if (source[0] === '"' && source.includes('\\')) {
+    checkEscapes(source, span.start);
+    // Go keeps the empty lines after an escaped line break.
+    rewritten = source.replace(/\\\n((?:[ \t]*\n)+)|\\./gs, (all, empty?: string) =>
+      empty === undefined ? all : `\\\n${empty.replace(/[ \t]*\n/g, '\\n\\\n')}`,
+    );
+  }
+  if (UNICODE_BREAK.test(source)) {
+    refuseMatch(source, /[\n\\][ \t]*[\u2028\u2029]|[\u2028\u2029][ \t]*\n/, span.start, STRAY_UNICODE_BREAK);
+    rewritten = rewritten.replace(
+      /(?<![ \t])[ \t]*([\u2028\u2029])[ \t]*|(?<=[\u2028\u2029][ \t]+)([\u2028\u2029])[ \t]*/g,
+      '$1$2',
+    );
+  }
+  if (rewritten !== source) throw new Rewrite(text, span, rewritten);
+}
+
+function indentOf(text: string): number {
+  return /(?<![^\n]) *(?=[^ \n])/.exec(text)?.[0].length ?? Number.NaN;
+}
+
+/** Go's value for a block scalar. js-yaml has added a line break to a text that ended without one. */
+export function correctBlockScalar(value: string, text: string, { start, end }: Span, isRoot: boolean): string {
+  const source = text.slice(start, end);
+  const header = /^[|>][-+\d]*/.exec(source)?.[0] ?? '';
+  const body = source.slice(source.indexOf('\n') + 1 || source.length);
+  const indent = indentOf(body) - indentOf(value);
+  if (!/\d/.test(header)) refuseMatch(body, /^[ \n]*\t/, start + source.length - body.length, TAB_IN_INDENTATION);
+  else if (isRoot) throw new YamlFault('a document cannot be a block scalar with an indentation number', start);
+
+  let corrected = value;
+  if (UNICODE_BREAK.test(source)) {
+    // To Go it is a line break, so indentation follows it.
+    const indented = new RegExp(`(?<=[^\\n][\\u2028\\u2029]) {${indent || 1}}(?= *[^ \\n\\u2028\\u2029])`, 'g');
+    const isRegular = value.match(indented)?.length === source.match(/[\u2028\u2029]/g)?.length;
+    if (header[0] === '>' || !isRegular) throw new YamlFault(STRAY_UNICODE_BREAK, start);
+    corrected = value.replace(indented, '');
+  }
+  if (end <= text.length) return corrected;
+  const lastLine = body.slice(body.lastIndexOf('\n') + 1);
+  const endsInText = /[^ ]/.test(lastLine) || lastLine.length > indent;
+  return endsInText || header.includes('+') ? corrected.replace(/\n$/, '') : corrected;
+}
+
+/** Checks what lies between scalars and flow collections: indentation, indicators and comments. */
+export function checkLayout(text: string, spans: readonly Span[]): void {
+  let from = 0;
+  for (const { start, end } of [...spans, { start: text.length, end: 0 }].sort((a, b) => a.start - b.start)) {
+    const gap = text.slice(from, start);
+    refuseMatch(gap, /(?<=\n)\t|(?<=(?:^|\n) *)-\t/, from, TAB_IN_INDENTATION);
+    if (from === 0 && gap[0] === '\t') throw new YamlFault(TAB_IN_INDENTATION, 0);
+    refuseMatch(gap, /[\u2028\u2029] *[^ \n#]/, from, STRAY_UNICODE_BREAK);
+    from = Math.max(from, end);
+  }
+}
+
+const REASONS: [RegExp, string][] = [
+  [/^nesting exceeded/, TOO_DEEP],
+  [/^tab characters/, TAB_IN_INDENTATION],
+  [/^unidentified alias/, 'an alias names no earlier anchor; quote text that starts with "*"'],
+  [/^bad indentation of a mapping/, 'bad indentation of a mapping entry, or a value that needs quotes'],
+  [/^end of the stream or a document/, 'unexpected text; check its indentation, or start a new document with ---'],
+];
+
+/** The fault behind one of js-yaml's errors, in words that quote nothing: an alias or tag may be a mistyped password. */
+export function faultOf({ reason, mark }: YAMLException, text: string): YamlFault {
+  const at = Math.min(mark.position, text.length);
+  const before = text.slice(at - mark.column, at);
+  const rest = text.slice(at, at + 2);
+  if (reason === 'unknown escape sequence' && rest[0] === "'") return new Rewrite(text, { start: at - 1, end: at }, '');
+  if (/^-[,\]}]/.test(rest) && reason.startsWith('missed comma')) {
+    return new Rewrite(text, { start: at, end: at + 1 }, "'-'");
+  }
+  const isTightComment = reason === 'a line break is expected' && rest[0] === '#';
+  // Go lets a block scalar's header stand directly under its key.
+  const isUnderKey = /^[|>]/.test(rest) && before.trim() === '' && followsKeyAt(text, at - mark.column, mark.column);
+  if (isTightComment || isUnderKey) return new Rewrite(text, { start: at, end: at }, ' ');
+  if (/^ *\t/.test(before + rest)) return new YamlFault(TAB_IN_INDENTATION, at);
+  return new YamlFault(
+    REASONS.find(([pattern]) => pattern.test(reason))?.[1] ?? reason.replace(/(?: "|: | !<).*/s, ''),
+    at,
+  );
+}
+
+/** Whether the last text before a line is a key or a dash at the given column, with no value yet. */
+function followsKeyAt(text: string, lineStart: number, column: number): boolean {
+  const earlier = text.slice(0, lineStart).trimEnd();
+  const line = earlier.slice(earlier.lastIndexOf('\n') + 1);
+  return line.endsWith(':') ? /^ *(?:- +)*/.exec(line)?.[0].length === column : line.slice(column) === '-';
+}
