@@ -1,28 +1,29 @@
-import { gunzipSync } from 'node:zlib';
+import { basename } from 'node:path';
+import { InputError } from '../kube/problem.ts';
 import { UnpackBudget } from './budget.ts';
 import { type Bundle, bundleOf } from './bundle.ts';
-import { checkUploadSize, uploadExtension } from './upload.ts';
+import { type Entry, filesOf } from './entries.ts';
+import { checkUploadSize, UPLOAD_EXTENSIONS, uploadExtension } from './upload.ts';
 
-export { UnpackBudget };
+async function entriesOf(file: string, bytes: Buffer, budget: UnpackBudget): Promise<Entry[]> {
+  switch (uploadExtension(file)) {
+    case '.zip':
+      return (await import('./zip.ts')).readZip(file, bytes, budget);
+    case '.tar':
+    case '.tgz':
+    case '.tar.gz':
+      return (await import('./tar.ts')).readTar(file, bytes, budget);
+    case undefined:
+      throw new InputError({ file, message: `is not a bundle: its name must end in ${UPLOAD_EXTENSIONS.join(', ')}` });
+    default:
+      budget.spend(file, bytes.length);
+      return [{ type: 'file', name: basename(file), bytes }];
+  }
+}
 
+/** The files of an archive or a single file. Give an archive found inside a bundle that bundle's budget. */
 export async function readUpload(fileName: string, bytes: Uint8Array, budget = new UnpackBudget()): Promise<Bundle> {
   checkUploadSize(fileName, bytes.length);
-  const extension = uploadExtension(fileName);
-  if (extension === '.zip') {
-    const { unzipSync } = await import('fflate');
-    return bundleOf(
-      Object.entries(unzipSync(bytes)).filter(([name]) => !name.endsWith('/')),
-      'archive',
-    );
-  }
-  if (extension === '.tar' || extension === '.tgz' || extension === '.tar.gz') {
-    const { unpackTar } = await import('modern-tar');
-    const tar = extension === '.tar' ? bytes : gunzipSync(bytes, { maxOutputLength: budget.bytesLeft });
-    const files = (await unpackTar(tar)).filter(({ header }) => header.type === 'file');
-    return bundleOf(
-      files.map(({ header, data }) => [header.name, data ?? new Uint8Array()]),
-      'archive',
-    );
-  }
-  return bundleOf([[fileName.slice(fileName.lastIndexOf('/') + 1), bytes]], 'archive');
+  const entries = await entriesOf(fileName, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), budget);
+  return bundleOf(filesOf(entries, budget), 'archive');
 }

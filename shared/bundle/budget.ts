@@ -8,24 +8,30 @@ export function tooLargeUnpacked(file: string): InputError {
   });
 }
 
-export function tooManyFiles(file: string): InputError {
-  return new InputError({ file, message: `takes the bundle past the limit of ${LIMITS.files} files` });
-}
-
 /** What a bundle may still unpack. Archives nested in a bundle draw on the same budget. */
 export class UnpackBudget {
-  bytesLeft: number = LIMITS.unpackedBytes;
-  filesLeft: number = LIMITS.files;
+  #bytesLeft: number = LIMITS.unpackedBytes;
+  #filesLeft: number = LIMITS.files;
 
   /** Starts with the given files, those of the outer bundle, already spent. */
   constructor(spent: Iterable<[string, Uint8Array]> = []) {
     for (const [file, bytes] of spent) this.spend(file, bytes.length);
   }
 
+  get bytesLeft(): number {
+    return this.#bytesLeft;
+  }
+
   /** Counts one file. Call it before the file is read into memory. */
   spend(file: string, size: number): void {
-    this.bytesLeft -= size;
-    if (this.bytesLeft < 0) throw tooLargeUnpacked(file);
-    if (--this.filesLeft < 0) throw tooManyFiles(file);
+    this.spendBytes(file, size);
+    if (--this.#filesLeft < 0) {
+      throw new InputError({ file, message: `takes the bundle past the limit of ${LIMITS.files} files` });
+    }
+  }
+
+  spendBytes(file: string, size: number): void {
+    this.#bytesLeft -= size;
+    if (this.#bytesLeft < 0) throw tooLargeUnpacked(file);
   }
 }

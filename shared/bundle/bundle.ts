@@ -12,7 +12,7 @@ export interface Bundle {
 
 /** Whether a path is, or is inside, something that macOS or Git left behind. */
 export function isJunk(path: string): boolean {
-  return /(?:^|\/)(?:\._|(?:__MACOSX|\.git|\.DS_Store)(?:\/|$))/.test(path);
+  return /(?:^|\/)(?:\._|(?:__MACOSX|\.git|\.DS_Store|Icon\r)(?:\/|$))/.test(path);
 }
 
 /** Forward slashes, and no `.` or empty parts. Archives made on Windows use backslashes. */

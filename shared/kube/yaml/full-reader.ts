@@ -4,8 +4,11 @@ import type { Json } from '../json.ts';
 import { LIMITS, MIB } from '../limits.ts';
 import {
   checkCharacters,
+  checkEmptyItems,
   checkLayout,
+  checkOpensLine,
   checkPlain,
+  checkProperties,
   checkQuoted,
   correctBlockScalar,
   faultOf,
@@ -59,6 +62,7 @@ class Composer {
   readonly #anchors = new Map<string, { start: number; node: Node | null }>();
   /** Scalars and flow collections, kept only if what lies between them needs a check. */
   readonly #spans: Span[] | undefined;
+  #lastPosition = 0;
   #root: { start: number; node: Node | null } | undefined;
 
   constructor(text: string, options: ReadOptions) {
@@ -86,14 +90,25 @@ class Composer {
   #isPastRoot({ mark }: YAMLException): boolean {
     if (!this.#options.ignoresRest || this.#root === undefined) return false;
     const { start } = this.#root;
-    return this.#startsFlow(start) || mark.column < start - this.#text.lastIndexOf('\n', start) - 1;
+    const indent = this.#text.slice(this.#text.lastIndexOf('\n', start) + 1).search(/[^ ]/);
+    return this.#startsFlow(start) || mark.column < indent;
   }
 
   #startsFlow(offset: number): boolean {
     return this.#text[offset] === '[' || this.#text[offset] === '{';
   }
 
+  /** Looks at the text that js-yaml passed over between two events. */
+  #advance(position: number): void {
+    const start = this.#open.at(-1)?.start ?? Number.NaN;
+    if (this.#text[start] === '-' && /\s/.test(this.#text.charAt(start + 1))) {
+      checkEmptyItems(this.#text, { start: Math.max(this.#lastPosition, start), end: position });
+    }
+    this.#lastPosition = position;
+  }
+
   #enter({ position }: LoaderState): void {
+    this.#advance(position);
     const parent = this.#open.at(-1);
     const inFlow = parent !== undefined && (parent.inFlow || this.#startsFlow(parent.start));
     const skip = inFlow ? BEFORE_FLOW_CONTENT : BEFORE_CONTENT;
@@ -103,7 +118,9 @@ class Composer {
   }
 
   #leave(state: LoaderState): void {
+    this.#advance(state.position);
     const open = this.#open.pop() as OpenNode;
+    checkProperties(state.anchor, state.tag, open.start);
     const node = this.#nodeOf(state, open);
     state.result = node;
     // js-yaml must not act on a !!merge tag itself.
@@ -114,7 +131,6 @@ class Composer {
 
   /** Of two anchors with one name, the one written later counts, even if it lies inside the other. */
   #define(name: string, start: number, node: Node | null): Node | null {
-    if (!/^[\w-]+$/.test(name)) throw new YamlFault('an anchor name may hold only letters, digits, "-" and "_"', start);
     const known = this.#anchors.get(name);
     if (known !== undefined && known.start > start) return known.node;
     this.#anchors.set(name, { start, node });
@@ -137,7 +153,16 @@ class Composer {
     else if (kind === 'mapping') node.setMapping(result as Record<string, Node | null>);
     else throw new YamlFault('an alias lies inside the value that it names', start);
     if (typeof result === 'string' || (result !== null && this.#startsFlow(start))) this.#spans?.push(span);
+    else if (result !== null) this.#checkEntries(result as object);
     return node;
+  }
+
+  #checkEntries(collection: object): void {
+    const entries = Array.isArray(collection)
+      ? collection
+      : Object.keys(collection).map((serial) => this.#keys[Number(serial)]);
+    for (const entry of entries)
+      if (entry instanceof Node && entry.text !== '') checkOpensLine(this.#text, entry.offset);
   }
 
   #repeat(node: Node, offset: number): Node {
@@ -145,7 +170,7 @@ class Composer {
     if (this.#options.aliases.left < 0) {
       throw new YamlFault('aliases expand past the limit of about a million values or 32 MiB', offset);
     }
-    return node;
+    return Object.assign(new Node(this.#keys, offset), node, { offset, isMerge: false });
   }
 
   #scalarText(value: string, span: Span, inFlow: boolean): string {

@@ -26,6 +26,10 @@ function refuseMatch(source: string, pattern: RegExp, start: number, message: st
   if (index !== -1) throw new YamlFault(message, start + index);
 }
 
+function columnOf(text: string, offset: number): number {
+  return offset - text.lastIndexOf('\n', offset) - 1;
+}
+
 export function checkCharacters(text: string): void {
   const forbidden = /[^\t\n -~\xa0-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/u;
   const message = text.includes('\0')
@@ -74,8 +78,13 @@ export function checkQuoted(text: string, span: Span): void {
   if (rewritten !== source) throw new Rewrite(text, span, rewritten);
 }
 
-function indentOf(text: string): number {
-  return /(?<![^\n]) *(?=[^ \n])/.exec(text)?.[0].length ?? Number.NaN;
+/** How many spaces js-yaml took off each line of a block scalar. */
+function marginOf(body: string, value: string): number {
+  const lines = [body, value].map((text) => text.split('\n'));
+  const widths = !/[^ \n]/.test(value)
+    ? lines.map((all) => all.reduce((widest, line) => Math.max(widest, line.length), 0))
+    : lines.map((all) => all.find((line) => /[^ ]/.test(line))?.search(/[^ ]/) ?? 0);
+  return (widths[0] ?? 0) - (widths[1] ?? 0);
 }
 
 /** Go's value for a block scalar. js-yaml has added a line break to a text that ended without one. */
@@ -83,22 +92,56 @@ export function correctBlockScalar(value: string, text: string, { start, end }: 
   const source = text.slice(start, end);
   const header = /^[|>][-+\d]*/.exec(source)?.[0] ?? '';
   const body = source.slice(source.indexOf('\n') + 1 || source.length);
-  const indent = indentOf(body) - indentOf(value);
   if (!/\d/.test(header)) refuseMatch(body, /^[ \n]*\t/, start + source.length - body.length, TAB_IN_INDENTATION);
   else if (isRoot) throw new YamlFault('a document cannot be a block scalar with an indentation number', start);
 
   let corrected = value;
   if (UNICODE_BREAK.test(source)) {
     // To Go it is a line break, so indentation follows it.
-    const indented = new RegExp(`(?<=[^\\n][\\u2028\\u2029]) {${indent || 1}}(?= *[^ \\n\\u2028\\u2029])`, 'g');
+    const indented = new RegExp(
+      `(?<=[^\\n][\\u2028\\u2029]) {${marginOf(body, value)}}(?= *[^ \\n\\u2028\\u2029])`,
+      'g',
+    );
     const isRegular = value.match(indented)?.length === source.match(/[\u2028\u2029]/g)?.length;
     if (header[0] === '>' || !isRegular) throw new YamlFault(STRAY_UNICODE_BREAK, start);
     corrected = value.replace(indented, '');
   }
   if (end <= text.length) return corrected;
   const lastLine = body.slice(body.lastIndexOf('\n') + 1);
-  const endsInText = /[^ ]/.test(lastLine) || lastLine.length > indent;
+  const endsInText = /[^ ]/.test(lastLine) || lastLine.length > marginOf(body, value);
   return endsInText || header.includes('+') ? corrected.replace(/\n$/, '') : corrected;
+}
+
+/** js-yaml adds whatever item follows an empty one to the same list, even an item of an outer list. */
+export function checkEmptyItems(text: string, { start, end }: Span): void {
+  const gap = text.slice(start, end);
+  if (gap.indexOf('-') === gap.lastIndexOf('-')) return;
+  const withoutComments = gap.replace(/#[^\n]*/g, (comment) => ' '.repeat(comment.length));
+  for (const { index, 0: between } of withoutComments.matchAll(/-\s+(?=-)/g)) {
+    const dash = start + index;
+    if (columnOf(text, dash + between.length) < columnOf(text, dash)) {
+      throw new Rewrite(text, { start: dash, end: dash + 1 }, '- ~');
+    }
+  }
+}
+
+const LINE_OPENING = /(?<=(?:^|\n) *(?:[-?:][ \t]+)*(?:[&!]\S*[ \t]+)*)/y;
+
+/** js-yaml lets a block key or item follow another value on its line, and so reads past a missing quote. */
+export function checkOpensLine(text: string, offset: number): void {
+  LINE_OPENING.lastIndex = offset;
+  if (!LINE_OPENING.test(text)) {
+    throw new YamlFault('a key or item must start its line; is a quote missing here or above?', offset);
+  }
+}
+
+export function checkProperties(anchor: string | null, tag: string | null, offset: number): void {
+  if (anchor !== null && !/^[\w-]+$/.test(anchor)) {
+    throw new YamlFault('an anchor name may hold only letters, digits, "-" and "_"', offset);
+  }
+  if (tag !== null && /[^\w;/?:@&=+$,.!~*'()[\]%-]/.test(tag)) {
+    throw new YamlFault('text that starts with "!" is a tag; quote it', offset);
+  }
 }
 
 /** Checks what lies between scalars and flow collections: indentation, indicators and comments. */
@@ -106,7 +149,7 @@ export function checkLayout(text: string, spans: readonly Span[]): void {
   let from = 0;
   for (const { start, end } of [...spans, { start: text.length, end: 0 }].sort((a, b) => a.start - b.start)) {
     const gap = text.slice(from, start);
-    refuseMatch(gap, /(?<=\n)\t|(?<=(?:^|\n) *)-\t/, from, TAB_IN_INDENTATION);
+    refuseMatch(gap, /(?<=\n)\t|(?<![^\n]) *(?:- +)*- *\t/, from, TAB_IN_INDENTATION);
     if (from === 0 && gap[0] === '\t') throw new YamlFault(TAB_IN_INDENTATION, 0);
     refuseMatch(gap, /[\u2028\u2029] *[^ \n#]/, from, STRAY_UNICODE_BREAK);
     from = Math.max(from, end);
@@ -143,7 +186,11 @@ export function faultOf({ reason, mark }: YAMLException, text: string): YamlFaul
 
 /** Whether the last text before a line is a key or a dash at the given column, with no value yet. */
 function followsKeyAt(text: string, lineStart: number, column: number): boolean {
-  const earlier = text.slice(0, lineStart).trimEnd();
-  const line = earlier.slice(earlier.lastIndexOf('\n') + 1);
+  const lines = text.slice(0, lineStart).split('\n');
+  const line =
+    lines
+      .findLast((earlier) => !/^ *(?:#|$)/.test(earlier))
+      ?.replace(/ #.*/, '')
+      .trimEnd() ?? '';
   return line.endsWith(':') ? /^ *(?:- +)*/.exec(line)?.[0].length === column : line.slice(column) === '-';
 }

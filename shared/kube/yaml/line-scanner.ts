@@ -13,7 +13,7 @@ const PLAIN_START = /[^-?:,[\]{}#&*!|>'"%@`\t]|[-?:][^ \t\n]/y;
 const PLAIN_LINE = /(?:[^\n\t :]+|:(?=[^ \n\t])| +(?=[^ \n\t#]))*/y;
 const SINGLE_QUOTED = /'[^']*(?:''[^']*)*'/y;
 const DOUBLE_QUOTED = /"[^"\\]*(?:\\.[^"\\]*)*"/sy;
-const NOT_AS_IN_JSON = /[\t\n]|\\[^"\\bfnrt]/;
+const NOT_AS_IN_JSON = /[^ -\uffff]|\\[^"\\bfnrt]/;
 const BLOCK_HEADER = /[|>][-+]?(?: +(?:#[^\n]*)?)?\n/y;
 const FOLDED_BREAK = /^([^ \t\n].*)\n(\n*)(?=[^ \t\n])/gm;
 const LIST_ITEM = /"[^"\\\n]*"|'[^'\n]*'|\w[\w./-]*/g;
