@@ -1,7 +1,8 @@
 import type { FormatEntry } from '../format.ts';
+import { hasCluster } from './recognise.ts';
 
 export const cluster: FormatEntry = {
   name: 'cluster',
-  recognises: () => false,
-  load: () => Promise.reject(new Error('the cluster format is not built yet')),
+  recognises: hasCluster,
+  load: () => import('./format.ts').then((module) => module.clusterFormat),
 };

@@ -1,0 +1,33 @@
+import type { BundleFiles } from '../../bundle/bundle.ts';
+import { decodeText } from '../../kube/decode.ts';
+import { isMap, type Json } from '../../kube/json.ts';
+import { isManifestFile } from '../../kube/manifests.ts';
+import { InputError } from '../../kube/problem.ts';
+import { readYamlDocuments } from '../../kube/yaml/read.ts';
+
+export const GROUP = 'anywhere.eks.amazonaws.com';
+
+export function isCluster(value: unknown): boolean {
+  return isMap(value) && value.kind === 'Cluster' && String(value.apiVersion).startsWith(`${GROUP}/`);
+}
+
+/** The items of a List, as `kubectl get -o yaml` writes one. */
+export function listItems(value: Json): Json[] | undefined {
+  return isMap(value) && value.kind === 'List' && Array.isArray(value.items) ? value.items : undefined;
+}
+
+function holdsCluster([file, bytes]: [string, Uint8Array]): boolean {
+  try {
+    const text = isManifestFile(file) ? decodeText(bytes, file) : '';
+    if (!text.includes(GROUP)) return false;
+    return readYamlDocuments(text, file).some(({ value }) => (listItems(value) ?? [value]).some(isCluster));
+  } catch (error) {
+    // Whichever format takes the bundle reports the broken file.
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}
+
+export function hasCluster(files: BundleFiles): boolean {
+  return [...files].some(holdsCluster);
+}
