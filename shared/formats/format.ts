@@ -2,6 +2,7 @@ import type { KeyObject } from 'node:crypto';
 import type { Bundle, BundleFiles } from '../bundle/bundle.ts';
 import type { ResolvedTarget } from '../config/resolved-target.ts';
 import type { Json } from '../kube/json.ts';
+import type { SourcedObject } from '../kube/object.ts';
 import type { Problem } from '../kube/problem.ts';
 import type { Step } from '../plan/step.ts';
 import type { BundleContents, UnpackedBundle } from '../plan/unpacked-bundle.ts';
@@ -44,6 +45,8 @@ export interface Plan {
   drewFresh?: boolean;
   /** Printed beside the steps by `lading plan`. */
   tasks?: Json;
+  /** Where steps cannot be applied as they are: takes their manifests, in order, and gives what is post-rendered. */
+  install?(objects: readonly SourcedObject[]): SourcedObject[];
 }
 
 export type Planner = (context: RenderContext) => Plan | Promise<Plan>;

@@ -7,6 +7,9 @@ import { groupKindOf, type KubeObject } from './object.ts';
 const STAGES = {
   definitions: ['Namespace', 'CustomResourceDefinition.apiextensions.k8s.io'],
   configuration: [
+    // OLM deletes cluster roles whose ClusterServiceVersion it cannot find, and other objects refer to it by uid.
+    'OperatorGroup.operators.coreos.com',
+    'ClusterServiceVersion.operators.coreos.com',
     'PriorityClass.scheduling.k8s.io',
     'RuntimeClass.node.k8s.io',
     'StorageClass.storage.k8s.io',

@@ -1,7 +1,8 @@
 import type { FormatEntry } from '../format.ts';
+import { isBundleFolder, isSavedFromCluster } from './layout.ts';
 
 export const olm: FormatEntry = {
   name: 'olm',
-  recognises: () => false,
-  load: () => Promise.reject(new Error('the olm format is not built yet')),
+  recognises: (files) => isBundleFolder(files) || isSavedFromCluster(files),
+  load: () => import('./format.ts').then((module) => module.olmFormat),
 };

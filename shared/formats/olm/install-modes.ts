@@ -1,0 +1,26 @@
+import type { ResolvedTarget } from '../../config/resolved-target.ts';
+import { InputError } from '../../kube/problem.ts';
+import type { Csv } from './csv.ts';
+
+export function supportedModes(csv: Csv): string[] {
+  const modes = (csv.spec.installModes ?? []).filter(({ supported }) => supported).map(({ type }) => type ?? '');
+  return [...new Set(modes)].sort();
+}
+
+function modesNeeded(watched: readonly string[], namespace: string): string[] {
+  const own = watched.includes(namespace) ? ['OwnNamespace'] : [];
+  if (watched.length === 0) return ['AllNamespaces'];
+  if (watched.length > 1) return ['MultiNamespace', ...own];
+  return own.length > 0 ? own : ['SingleNamespace'];
+}
+
+/** The namespaces that the operator will watch, where none means all. Throws if the bundle cannot do that. */
+export function watchedNamespaces(csv: Csv, { olm, namespace, file }: ResolvedTarget): readonly string[] {
+  const supported = supportedModes(csv);
+  const watched = [...new Set(olm.watchNamespaces ?? (supported.includes('AllNamespaces') ? [] : [namespace]))];
+  const missing = modesNeeded(watched, namespace).filter((mode) => !supported.includes(mode));
+  if (missing.length === 0) return watched;
+  const watching = `watching ${watched.join(', ') || 'all namespaces'} needs the install mode ${missing.join(' and ')}`;
+  const message = `${watching}, but ${csv.metadata.name} supports ${supported.join(', ') || 'no install mode'}`;
+  throw new InputError({ file, field: 'spec.olm.watchNamespaces', message });
+}

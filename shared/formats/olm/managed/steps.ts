@@ -1,0 +1,111 @@
+// The steps of the InstallPlan that OLM v0 makes for a bundle.
+import type { OlmSettings } from '../../../config/resolved-target.ts';
+import type { Json, JsonMap } from '../../../kube/json.ts';
+import { withMarks } from '../../../kube/marks.ts';
+import type { KubeObject } from '../../../kube/object.ts';
+import { throwIfAny } from '../../../kube/problem.ts';
+import { inNamespace } from '../../../kube/scopes.ts';
+import { compareText } from '../../../kube/text.ts';
+import { embeddedStep, type Step } from '../../../plan/step.ts';
+import { CSV_KIND, type Csv, OLM_GROUP, strategyOf } from '../csv.ts';
+import { digestInBase, goJson, olmJoin } from '../names.ts';
+import type { OpenedOperator } from '../opened-operator.ts';
+import { propertiesAnnotation } from '../properties.ts';
+import { binding, type Grant, grantOf, type RoleKind, role, serviceAccount } from '../rbac.ts';
+
+export const PERMISSIONS_HASH_LABEL = 'olm.permissions.hash';
+
+/** What a catalog adds to a bundle. */
+export type CatalogEntry = Pick<OlmSettings, 'replaces' | 'properties'>;
+
+type Account = Record<RoleKind, Grant[]>;
+
+export function ownerLabels(csvName: string, namespace: string): JsonMap {
+  return { 'olm.owner': csvName, 'olm.owner.namespace': namespace, 'olm.owner.kind': CSV_KIND };
+}
+
+/** OLM fills in the uid once the ClusterServiceVersion exists. */
+function ownedBy(name: string): JsonMap {
+  const reference = { apiVersion: `${OLM_GROUP}/v1alpha1`, kind: CSV_KIND, name };
+  return { ownerReferences: [{ ...reference, controller: false, blockOwnerDeletion: false }] };
+}
+
+function accountsOf(csv: Csv): [string, Account][] {
+  const { permissions, clusterPermissions } = strategyOf(csv);
+  const accounts = new Map<string, Account>();
+  const add = (kind: RoleKind, grant: Grant): void => {
+    const account = accounts.get(grant.serviceAccountName) ?? { Role: [], ClusterRole: [] };
+    account[kind].push(grant);
+    accounts.set(grant.serviceAccountName, account);
+  };
+  for (const permission of permissions) add('Role', grantOf(permission));
+  for (const permission of clusterPermissions) add('ClusterRole', grantOf(permission));
+  return [...accounts].sort(([left], [right]) => compareText(left, right));
+}
+
+function roleName(kind: RoleKind, name: string, namespace: string, permission: Grant): string {
+  const [base, hashed]: [string, JsonMap] =
+    kind === 'Role'
+      ? [`${name}-${permission.serviceAccountName}`, { name, permission }]
+      : [name, { name, namespace, permission }];
+  return olmJoin(base, digestInBase(`${goJson(hashed)}\n`, 62n));
+}
+
+/** All roles, then all their bindings. */
+function rolesAndBindings(kind: RoleKind, grants: readonly Grant[], csvName: string, namespace: string): KubeObject[] {
+  const labelled = (object: KubeObject, hashed: Json): KubeObject =>
+    withMarks(object, 'labels', {
+      ...ownerLabels(csvName, namespace),
+      [PERMISSIONS_HASH_LABEL]: digestInBase(goJson(hashed), 62n),
+    });
+  const pairs = grants.map((grant) => {
+    const name = roleName(kind, csvName, namespace, grant);
+    const metadata = kind === 'Role' ? { name, namespace, ...ownedBy(csvName) } : { name };
+    const bound = binding(kind, { ...metadata, namespace }, { name: grant.serviceAccountName, namespace });
+    return {
+      role: labelled(role(kind, metadata, grant), grant.rules),
+      binding: labelled(bound, { RoleRef: bound.roleRef, Subjects: bound.subjects }),
+    };
+  });
+  return [...pairs.map((pair) => pair.role), ...pairs.map((pair) => pair.binding)];
+}
+
+function accountObjects([name, grants]: [string, Account], csvName: string, namespace: string): KubeObject[] {
+  const account = inNamespace(serviceAccount({ name, ...ownedBy(csvName) }), grants.Role[0] && namespace);
+  return [
+    ...(name === 'default' ? [] : [account]),
+    ...rolesAndBindings('Role', grants.Role, csvName, namespace),
+    ...rolesAndBindings('ClusterRole', grants.ClusterRole, csvName, namespace),
+  ];
+}
+
+/** OLM calls a shipped Secret BundleSecret, to tell it from the pull secrets that it copies from a catalog. */
+function asBundleStep(step: Step): Step {
+  const { resource } = step;
+  if (resource.kind !== 'Secret' || resource.group !== '') return step;
+  return { ...step, resource: { ...resource, kind: 'BundleSecret' } };
+}
+
+export type StepMaker = (namespace: string, entry: CatalogEntry) => Step[];
+
+/** The steps come in the same order and number for every namespace. */
+export function stepMaker({ csv, source, manifests, strays, refusals }: OpenedOperator): StepMaker {
+  throwIfAny(refusals.olm);
+  const { name } = csv.metadata;
+  const accounts = accountsOf(csv);
+  const shipped = [...manifests, ...strays].map(({ step }) => asBundleStep(step));
+  const { replaces: _authors, ...unlinked } = csv.spec as JsonMap;
+  return (namespace, { replaces, properties = [] }) => {
+    const linked = inNamespace(
+      { ...(csv as KubeObject), spec: replaces ? { ...unlinked, replaces } : unlinked },
+      namespace,
+    );
+    const annotation = { 'operatorframework.io/properties': propertiesAnnotation(properties) };
+    const stepOf = (object: KubeObject): Step => embeddedStep(name, { object, source });
+    return [
+      stepOf(withMarks(linked, 'annotations', annotation)),
+      ...shipped,
+      ...accounts.flatMap((account) => accountObjects(account, name, namespace)).map(stepOf),
+    ];
+  };
+}

@@ -1,0 +1,105 @@
+import * as z from 'zod/mini';
+import { ConfigDocument, type FieldPath } from '../../config/document.ts';
+import { describeIssue } from '../../config/schema-messages.ts';
+import { decodeText } from '../../kube/decode.ts';
+import { type Json, sameJson, valueAt } from '../../kube/json.ts';
+import { readManifestFiles } from '../../kube/manifests.ts';
+import { annotationOf } from '../../kube/marks.ts';
+import type { Source, SourcedObject } from '../../kube/object.ts';
+import { InputError, type Problem, throwIfAny } from '../../kube/problem.ts';
+import { readYaml } from '../../kube/yaml/read.ts';
+import { CSV_KIND, type Csv, csvSchema } from './csv.ts';
+import { type OperatorFiles, PACKAGE_ANNOTATION } from './operator-files.ts';
+import { asProperties, mergedProperties, parseEmbeddedJson } from './properties.ts';
+import { checkStandalone, duplicateCrds } from './standalone/checks.ts';
+
+/** What is known of one operator before any target is. Its objects lie together among the bundle's resources. */
+export interface Operator {
+  /** The index of its ClusterServiceVersion. The objects of manifests/ follow, and then those of metadata/. */
+  first: number;
+  manifestCount: number;
+  metadataCount: number;
+  /** The `olm.properties` annotation once metadata/properties.yaml is merged in, if there is such a file. */
+  properties?: string;
+  /** Why it cannot be installed in a mode. The other mode may still work. */
+  refusals: Record<'standalone' | 'olm', Problem[]>;
+}
+
+type Finding = [path: FieldPath, message: string];
+
+/** Gives findings in the ClusterServiceVersion their lines, which is slow but rare. */
+function located(findings: Iterable<Finding>, { file, line }: Source, files: OperatorFiles): Promise<Problem[]> {
+  const document = new ConfigDocument(null, {
+    file,
+    async locate() {
+      const { locateDocuments } = await import('../../kube/yaml/locate.ts');
+      const bytes = files.manifests.find(([name]) => name === file)?.[1];
+      return bytes && locateDocuments(decodeText(bytes, file), file).find((candidate) => candidate.line === line);
+    },
+  });
+  for (const [path, message] of findings) document.fail(path, message);
+  return document.problems('error');
+}
+
+function onlyCsv(objects: readonly SourcedObject[], { place }: OperatorFiles): SourcedObject {
+  const [csv, ...others] = objects.filter(({ object }) => object.kind === CSV_KIND);
+  if (!csv) throw new InputError({ file: place, message: `holds no ${CSV_KIND}, which an operator bundle needs` });
+  const message = `is a second ${CSV_KIND}, after the one in ${csv.source.file}; a bundle holds one version`;
+  throwIfAny(
+    others.filter(({ object }) => !sameJson(object, csv.object)).map(({ source }) => ({ ...source, message })),
+  );
+  return csv;
+}
+
+function metadataDocument({ metadata }: OperatorFiles, name: string): { file: string; value: Json } | undefined {
+  const [file, bytes] = metadata.find(([path]) => path.replace(/^metadata\/|^.*\[|\]$/g, '') === name) ?? [];
+  return file && bytes?.length ? { file, value: readYaml(decodeText(bytes, file), file) } : undefined;
+}
+
+function readProperties(csv: Csv, source: Source, files: OperatorFiles, problems: Problem[]): string | undefined {
+  const document = metadataDocument(files, 'properties.yaml');
+  if (!document) return undefined;
+  const annotated = asProperties(parseEmbeddedJson(annotationOf(csv, 'olm.properties') ?? 'null'));
+  const fromFile = asProperties(valueAt(document.value, 'properties') ?? null);
+  const message = 'must be a list of maps, each with a type and a value';
+  if (!annotated) problems.push({ ...source, field: 'metadata.annotations["olm.properties"]', message });
+  if (!fromFile) problems.push({ file: document.file, field: 'properties', message });
+  return annotated && fromFile && mergedProperties(annotated, fromFile);
+}
+
+function dependencyWarnings(files: OperatorFiles): Problem[] {
+  const document = metadataDocument(files, 'dependencies.yaml');
+  if (valueAt(document?.value, 'dependencies', 0) === undefined) return [];
+  return [{ file: document?.file, message: 'lists dependencies, which lading does not resolve; install them first' }];
+}
+
+/** Reads and checks one operator, and appends its objects to `resources`. */
+export async function readOperator(
+  files: OperatorFiles,
+  resources: SourcedObject[],
+  warnings: Problem[],
+): Promise<Operator> {
+  const objects = readManifestFiles(files.manifests, warnings);
+  // Most files in metadata/ are not objects, and need no warning for that.
+  const fromMetadata = readManifestFiles(files.metadata, []).filter(({ object }) => object.kind !== CSV_KIND);
+  const shipped = objects.filter(({ object }) => object.kind !== CSV_KIND);
+  const { object, source } = onlyCsv(objects, files);
+  const issues = z.safeParse(csvSchema, object, { error: describeIssue }).error?.issues ?? [];
+  const typeFindings = issues.map(({ path, message }): Finding => [path as FieldPath, message]);
+  throwIfAny(await located(typeFindings, source, files));
+  const csv = object as Csv;
+
+  const standalone = [...(await located(checkStandalone(csv, shipped), source, files)), ...duplicateCrds(shipped)];
+  if (files.annotationsFile && !files.packageName) {
+    standalone.push({ file: files.annotationsFile, message: `gives no package name in ${PACKAGE_ANNOTATION}` });
+  }
+  const properties = readProperties(csv, source, files, standalone);
+  const badStrategy: Finding = [['spec', 'install', 'strategy'], 'must be deployment, the only strategy of OLM'];
+  const olm = await located(csv.spec.install.strategy === 'deployment' ? [] : [badStrategy], source, files);
+  warnings.push(...dependencyWarnings(files));
+
+  const first = resources.length;
+  for (const resource of [{ object, source }, ...shipped, ...fromMetadata]) resources.push(resource);
+  const counts = { first, manifestCount: shipped.length, metadataCount: fromMetadata.length };
+  return { ...counts, ...(properties === undefined ? {} : { properties }), refusals: { standalone, olm } };
+}

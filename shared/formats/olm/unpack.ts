@@ -1,0 +1,53 @@
+import { UnpackBudget } from '../../bundle/budget.ts';
+import type { BundleFiles } from '../../bundle/bundle.ts';
+import { isManifestFile, readManifestFiles } from '../../kube/manifests.ts';
+import { describeObject, groupKindOf, type SourcedObject } from '../../kube/object.ts';
+import { InputError, type Problem, throwIfAny } from '../../kube/problem.ts';
+import type { BundleContents } from '../../plan/unpacked-bundle.ts';
+import { OLM_GROUP } from './csv.ts';
+import { isBundleFolder, isSavedFromCluster } from './layout.ts';
+import { type InstallPlan, readInstallPlan } from './managed/read-install-plan.ts';
+import { filesOfConfigMap, filesOfFolder, type OperatorFiles } from './operator-files.ts';
+import { type Operator, readOperator } from './read-operator.ts';
+
+/** There is exactly one operator, unless an InstallPlan says which there are. */
+export interface OlmData {
+  operators: Operator[];
+  installPlan?: InstallPlan;
+}
+
+async function unpackOperator(files: OperatorFiles, warnings: Problem[]): Promise<BundleContents<OlmData>> {
+  const resources: SourcedObject[] = [];
+  const operator = await readOperator(files, resources, warnings);
+  return { name: files.packageName, resources, data: { operators: [operator] }, warnings };
+}
+
+async function unpackSaved(files: BundleFiles): Promise<BundleContents<OlmData>> {
+  const warnings: Problem[] = [];
+  const objects = readManifestFiles(
+    [...files].filter(([file]) => isManifestFile(file)),
+    warnings,
+  );
+  const configMaps = objects.filter(({ object }) => groupKindOf(object) === 'ConfigMap');
+  const plan = objects.find(({ object }) => groupKindOf(object) === `InstallPlan.${OLM_GROUP}`);
+  const wanted = new Set(plan ? [plan, ...configMaps] : configMaps.slice(0, 1));
+  const rule = 'an operator comes as one unpacked ConfigMap, or as one InstallPlan and its ConfigMaps';
+  const surplus = ({ object, source }: SourcedObject): Problem => ({
+    ...source,
+    message: `${describeObject(object)} would be left out: ${rule}; for plain objects set spec.format to manifests`,
+  });
+  throwIfAny(objects.filter((object) => !wanted.has(object)).map(surplus));
+
+  const budget = new UnpackBudget(files);
+  if (plan) {
+    const resources: SourcedObject[] = [];
+    return { data: await readInstallPlan(plan, configMaps, { resources, warnings, budget }), resources, warnings };
+  }
+  if (!configMaps[0]) throw new InputError({ message: `the bundle has no objects; ${rule}` });
+  return unpackOperator(filesOfConfigMap(configMaps[0], budget), warnings);
+}
+
+export function unpackOlm(files: BundleFiles): Promise<BundleContents<OlmData>> {
+  const isSaved = !isBundleFolder(files) && isSavedFromCluster(files);
+  return isSaved ? unpackSaved(files) : unpackOperator(filesOfFolder(files), []);
+}
