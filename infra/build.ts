@@ -1,6 +1,16 @@
 // Builds dist/. Name parts (`cli`, `functions`) to build only those.
 import { chmod, cp, mkdir, readdir, rm } from 'node:fs/promises';
-import { type BuildOptions, build } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+
+/** Puts the Go parser's two WebAssembly files inside the chunk that uses them, so that no build has to find them. */
+const embedGoParser: Plugin = {
+  name: 'embed-go-parser',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /formats.api.go.wasm\.ts$/ }, () => ({
+      contents: `export { default as runtime } from 'web-tree-sitter/web-tree-sitter.wasm';
+        export { default as grammar } from 'tree-sitter-go/tree-sitter-go.wasm';`,
+    })),
+};
 
 /** Splitting keeps each format and each heavy library out of memory until something needs it. */
 const forNode: BuildOptions = {
@@ -17,6 +27,8 @@ const forNode: BuildOptions = {
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
+  loader: { '.wasm': 'binary' },
+  plugins: [embedGoParser],
   logLevel: 'warning',
 };
 

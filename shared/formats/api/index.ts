@@ -1,7 +1,8 @@
 import type { FormatEntry } from '../format.ts';
+import { hasApiMarkers, isGoSource } from './go/source-files.ts';
 
 export const api: FormatEntry = {
   name: 'api',
-  recognises: () => false,
-  load: () => Promise.reject(new Error('the api format is not built yet')),
+  recognises: (files) => [...files].some(([path, bytes]) => isGoSource(path) && hasApiMarkers(path, bytes)),
+  load: () => import('./format.ts').then(({ apiFormat }) => apiFormat),
 };
