@@ -1,11 +1,10 @@
 import type { BundleFiles } from '../../bundle/bundle.ts';
 import type { SourcedObject } from '../../kube/object.ts';
 import { InputError, throwIfAny } from '../../kube/problem.ts';
-import { compareText } from '../../kube/text.ts';
 import { referringSteps } from '../../plan/step.ts';
 import type { Format } from '../format.ts';
 import { definitionOf } from './crd/definition.ts';
-import { type Kind, kindsIn, optionsIn } from './crd/kinds.ts';
+import { kindsIn, optionsIn } from './crd/kinds.ts';
 import { Findings } from './findings.ts';
 import { goParser } from './go/parser.ts';
 import { SourceTree } from './go/source-tree.ts';
@@ -16,23 +15,14 @@ import { checkSize } from './schema/size.ts';
 const NO_KINDS =
   'the bundle defines no kind: a struct that embeds metav1.TypeMeta and metav1.ObjectMeta, in a package with a +groupName marker';
 
-function versionsByKind(kinds: readonly Kind[]): Kind[][] {
-  const versions = new Map<string, Kind[]>();
-  for (const kind of kinds) {
-    const key = `${kind.declaration.name}.${kind.group}`;
-    versions.set(key, [...(versions.get(key) ?? []), kind]);
-  }
-  return [...versions].sort(([left], [right]) => compareText(left, right)).map(([, sameKind]) => sameKind);
-}
-
 async function generateCrds(files: BundleFiles, findings: Findings): Promise<SourcedObject[]> {
   const tree = new SourceTree(files);
   const packages = new Packages(tree, await goParser(), findings);
   const apiPackages = tree.apiFolders().map((folder) => packages.inFolder(folder));
-  const kinds = apiPackages.flatMap((home) => kindsIn(home, findings));
-  await packages.loadReachable(kinds);
+  const kinds = kindsIn(apiPackages, findings);
+  await packages.loadReachable(kinds.flat());
   const schemas = new SchemaBuilder(packages, optionsIn(apiPackages, findings), findings);
-  return versionsByKind(kinds).flatMap((versions) => definitionOf(versions, schemas, findings));
+  return kinds.flatMap((versions) => definitionOf(versions, schemas, findings));
 }
 
 /** CRDs do not depend on the target, so all the work is done at unpack. */

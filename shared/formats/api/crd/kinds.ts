@@ -1,3 +1,4 @@
+import { compareText } from '../../../kube/text.ts';
 import type { Findings } from '../findings.ts';
 import { fieldsOf, type GoPackage, type GoType } from '../go/declarations.ts';
 import { hasMarker, type Marker, markersNamed, readMarkers } from '../markers/read.ts';
@@ -14,7 +15,7 @@ export interface Kind extends NamedType {
   legacy: boolean;
 }
 
-function isKind(declaration: GoType, { dotImports }: GoPackage): boolean {
+function isKind({ declaration, home: { dotImports } }: NamedType): boolean {
   const embedded = fieldsOf(declaration).flatMap(({ name, type }) => (name === undefined ? [type] : []));
   const embeds = (name: string): boolean =>
     embedded.includes(`${META}.${name}`) || (dotImports.includes(META) && embedded.includes(name));
@@ -34,23 +35,37 @@ function lastText(markers: readonly Marker[], name: string): string | undefined 
   return markersNamed<string>(markers, name).at(-1)?.value;
 }
 
-/** A package's kinds. Every marker in the package is checked, whether or not a kind reaches it. */
-export function kindsIn(home: GoPackage, findings: Findings): Kind[] {
+/** Every type of an API package, since any may be a version of a kind. This also checks all of its markers. */
+function candidatesIn(home: GoPackage, findings: Findings): Kind[] {
   const packageMarkers = readMarkers(home, 'package', findings);
   if (hasMarker(packageMarkers, 'kubebuilder:skip')) return [];
   const group = markersNamed<string>(packageMarkers, 'groupName')[0]?.value;
   return [...home.types.values()].flatMap((declaration) => {
     const markers = readMarkers(declaration, 'type', findings);
     for (const field of fieldsOf(declaration)) readMarkers(field, 'field', findings);
-    if (!isKind(declaration, home)) return [];
     if (!group) {
-      findings.warn(declaration, `${declaration.name} gives no CRD, because its package has no +groupName marker`);
+      const message = `${declaration.name} gives no CRD, because its package has no +groupName marker`;
+      if (isKind({ declaration, home })) findings.warn(declaration, message);
       return [];
     }
     const version =
       lastText(markers, 'kubebuilder:crd:version') ?? lastText(packageMarkers, 'versionName') ?? home.name;
     return { declaration, home, group, version, markers, legacy: isLegacy(declaration, markers) };
   });
+}
+
+/** The versions of each kind. One must embed the metadata; another may be written as `type Tug v1.Tug`. */
+export function kindsIn(packages: readonly GoPackage[], findings: Findings): Kind[][] {
+  const byName = new Map<string, Kind[]>();
+  for (const candidate of packages.flatMap((home) => candidatesIn(home, findings))) {
+    const key = `${candidate.declaration.name}.${candidate.group}`;
+    if (!byName.has(key)) byName.set(key, []);
+    byName.get(key)?.push(candidate);
+  }
+  return [...byName]
+    .filter(([, versions]) => versions.some(isKind))
+    .sort(([left], [right]) => compareText(left, right))
+    .map(([, versions]) => versions);
 }
 
 /** Options hold for the whole bundle, in whichever package they are set. */

@@ -1,6 +1,6 @@
 import type { Json, JsonMap } from '../../../kube/json.ts';
 import type { Findings, Place } from '../findings.ts';
-import type { Declared, MarkerComment } from '../go/declarations.ts';
+import type { Declared } from '../go/declarations.ts';
 import { definitionOf, type Subject } from './definitions.ts';
 import { misspelling } from './misspelling.ts';
 import { parseMarker } from './parse.ts';
