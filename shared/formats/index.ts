@@ -8,3 +8,5 @@ import { olm } from './olm/index.ts';
 
 /** A bundle is of the first format that recognises it. The last takes anything, and so shows no format of its own. */
 export const FORMATS: readonly FormatEntry[] = [helm, olm, node, api, cluster, manifests];
+
+export const FORMAT_NAMES: readonly string[] = FORMATS.map(({ name }) => name);

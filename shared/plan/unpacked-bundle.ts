@@ -16,7 +16,7 @@ export interface BundleContents<Data> {
 }
 
 export interface UnpackedBundle<Data> extends BundleContents<Data> {
-  /** SHA-256 over the bundle's paths and contents. */
+  /** SHA-256 over all that the contents depend on: the bundle's files, the format and the renderer. */
   digest: string;
   format: string;
 }

@@ -1,0 +1,42 @@
+import { formatProblem, InputError } from '../kube/problem.ts';
+import { renderJob } from './job.ts';
+import { implicitTargetOf, parseInputKey } from './keys.ts';
+import { misplacedFile } from './misplaced.ts';
+import type { Pipeline } from './pipeline.ts';
+import { listUploads } from './uploads.ts';
+import { usersOf } from './uses.ts';
+
+/** Unpacks once, so that the workers need not each do so. A bad upload is recorded for them to report. */
+async function unpackAhead(pipeline: Pipeline, bundle: string, version: string): Promise<void> {
+  const uploads = await listUploads(pipeline, bundle);
+  for (const upload of uploads.filter((candidate) => candidate.version === version)) {
+    try {
+      const { format, digest } = await pipeline.bundles.source(upload);
+      pipeline.log.info('unpacked', { key: upload.key, format, digest });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      pipeline.log.warn('bad upload', { key: upload.key, problems: error.problems.slice(0, 10).map(formatProblem) });
+    }
+  }
+}
+
+/** Answers the creation, change or removal of a user's object by queueing the targets that use it. Gives their count. */
+export async function handleChange(pipeline: Pipeline, key: string, { skipUnpack = false } = {}): Promise<number> {
+  const { store, queue, log, folderBundles } = pipeline;
+  const misplaced = misplacedFile(pipeline, key);
+  if (misplaced) log.warn('ignored', { key, problems: [formatProblem(misplaced)] });
+  const input = parseInputKey(key);
+  if (!input || (input.folder === 'bundles' && input.path !== undefined && !folderBundles)) return 0;
+  if (input.folder === 'targets') {
+    await queue.send([renderJob(input.name)]);
+    return 1;
+  }
+  if (input.folder === 'bundles' && !skipUnpack) await unpackAhead(pipeline, input.name, input.version);
+  let queued = 0;
+  for await (const targets of usersOf(store, `${input.folder}/${input.name}`)) {
+    await queue.send(targets.map((target) => renderJob(target)));
+    queued += targets.length;
+  }
+  if (input.folder === 'bundles') await queue.send([renderJob(implicitTargetOf(input.name))]);
+  return queued;
+}

@@ -1,0 +1,88 @@
+import pMap from 'p-map';
+import { FORMAT_NAMES } from '../formats/index.ts';
+import { listAll, pagesOf } from '../store/listing.ts';
+import type { Entry } from '../store/ports.ts';
+import { keys, PREFIX, targetOfStatusKey } from './keys.ts';
+import type { Pipeline } from './pipeline.ts';
+import { unlessDamaged } from './record.ts';
+import { readStatus, type Status } from './status.ts';
+import { uploadsAmong } from './uploads.ts';
+
+const CONCURRENT_REQUESTS = 32;
+
+/** What the statuses still need. */
+interface References {
+  /** Revision ids by target. A target that is absent has no readable status. */
+  revisions: Map<string, string[]>;
+  unpackedKeys: Set<string>;
+}
+
+function noteReferences(references: References, status: Status, cutoff: number): void {
+  const { target, history, held, served, evaluation, updatedAt } = status;
+  const summaries = held ? [held, ...history] : history;
+  references.revisions.set(
+    target,
+    summaries.map(({ id }) => id),
+  );
+  // A status that changed within the grace period may have stopped using any of its earlier bundles only then.
+  const lately = Date.parse(updatedAt) > cutoff ? summaries.map(({ provenance }) => provenance) : [];
+  for (const digest of [evaluation?.unpacked, ...[served, ...lately].map((made) => made?.bundle.unpacked)]) {
+    if (digest !== undefined) references.unpackedKeys.add(keys.unpacked(digest));
+  }
+}
+
+async function readReferences({ store }: Pipeline, cutoff: number): Promise<References> {
+  const references: References = { revisions: new Map(), unpackedKeys: new Set() };
+  const note = async ({ key }: Entry): Promise<void> => {
+    const target = targetOfStatusKey(key);
+    const stored = target === undefined ? undefined : await unlessDamaged(readStatus(store, target));
+    if (stored) noteReferences(references, stored.status, cutoff);
+  };
+  for await (const page of pagesOf(store, PREFIX.status)) await pMap(page, note, { concurrency: CONCURRENT_REQUESTS });
+  return references;
+}
+
+/** Without a status, revisions are kept while there is an output: the status is then rebuilt from them. */
+async function needsRevision({ store }: Pipeline, { revisions }: References, key: string): Promise<boolean> {
+  const [target = '', id = ''] = key.slice(PREFIX.revisions.length).split('/');
+  return revisions.get(target)?.includes(id) ?? (await store.head(keys.output(target))) !== undefined;
+}
+
+async function currentSourceKeys(pipeline: Pipeline): Promise<Set<string>> {
+  const uploads = uploadsAmong(pipeline, await listAll(pipeline.store, 'bundles/'));
+  const formats = [undefined, ...FORMAT_NAMES];
+  return new Set(uploads.flatMap((upload) => formats.map((format) => pipeline.bundles.sourceKey(upload, format))));
+}
+
+/**
+ * Deletes records that are older than the grace period and that nothing needs, and gives their count. The grace
+ * period also protects a record that a worker has written and not yet committed.
+ */
+export async function collectGarbage(pipeline: Pipeline): Promise<number> {
+  const { store, clock, graceMs } = pipeline;
+  const cutoff = clock() - graceMs;
+  let collected = 0;
+  const collect = async (prefix: string, isNeeded: (key: string) => Promise<boolean>): Promise<void> => {
+    const visit = async ({ key, modified }: Entry): Promise<void> => {
+      if (modified > cutoff || (await isNeeded(key))) return;
+      await store.delete(key);
+      collected++;
+    };
+    for await (const page of pagesOf(store, prefix)) await pMap(page, visit, { concurrency: CONCURRENT_REQUESTS });
+  };
+  // Statuses are read only once something is old enough to go.
+  let references: Promise<References> | undefined;
+  let sourceKeys: Promise<Set<string>> | undefined;
+  const referenced = (): Promise<References> => {
+    references ??= readReferences(pipeline, cutoff);
+    return references;
+  };
+  await collect(PREFIX.unpacked, async (key) => (await referenced()).unpackedKeys.has(key));
+  await collect(PREFIX.revisions, async (key) => needsRevision(pipeline, await referenced(), key));
+  await collect(PREFIX.sources, async (key) => {
+    sourceKeys ??= currentSourceKeys(pipeline);
+    return (await sourceKeys).has(key);
+  });
+  await collect(PREFIX.previews, async () => false);
+  return collected;
+}

@@ -1,0 +1,87 @@
+import { createHash } from 'node:crypto';
+import type { Generated, Plan, Planner, RenderContext } from '../formats/format.ts';
+import { LIMITS, MIB } from '../kube/limits.ts';
+import type { KubeObject } from '../kube/object.ts';
+import { InputError, type Problem } from '../kube/problem.ts';
+import { secretValuesOf } from '../kube/secrets.ts';
+import { writeManifests } from '../kube/yaml/write.ts';
+import { resolveSteps } from '../plan/resolver.ts';
+import type { ResolvedStep } from '../plan/step.ts';
+import type { UnpackedBundle } from '../plan/unpacked-bundle.ts';
+import { finish } from '../postrender/finish.ts';
+import { formatNamed } from './detect.ts';
+import { asInputError, maskedFailure, maskProblems } from './failure.ts';
+
+export interface ResolvedPlan extends Plan {
+  steps: ResolvedStep[];
+}
+
+export interface Output {
+  /** The file, in pieces. */
+  pieces: Uint8Array[];
+  size: number;
+  sha256: string;
+}
+
+export interface Rendered {
+  objects: KubeObject[];
+  output: Output;
+  warnings: Problem[];
+  generated?: Generated;
+  drewFresh: boolean;
+}
+
+/** A planner lives as long as its bundle is cached. */
+const planners = new WeakMap<UnpackedBundle<unknown>, Promise<Planner>>();
+
+function plannerFor(bundle: UnpackedBundle<unknown>): Promise<Planner> {
+  const planner =
+    planners.get(bundle) ??
+    formatNamed(bundle.format)
+      .load()
+      .then((format) => format.open(bundle));
+  planners.set(bundle, planner);
+  return planner;
+}
+
+/** A target's steps, with every manifest resolved to an object. Throws only InputError. */
+export async function planBundle(bundle: UnpackedBundle<unknown>, context: RenderContext): Promise<ResolvedPlan> {
+  try {
+    const planner = await plannerFor(bundle);
+    const plan = await planner(context);
+    const steps = resolveSteps(plan.steps, (digest) => (digest === bundle.digest ? bundle : undefined));
+    return { ...plan, steps, warnings: [...bundle.warnings, ...plan.warnings] };
+  } catch (error) {
+    throw maskedFailure(error, context.target, bundle, context.generated?.secrets ?? []);
+  }
+}
+
+function outputOf(objects: readonly KubeObject[]): Output {
+  const pieces = writeManifests(objects);
+  const size = pieces.reduce((sum, piece) => sum + piece.length, 0);
+  if (size > LIMITS.outputBytes) {
+    throw new InputError({ message: `the output is larger than the limit of ${LIMITS.outputBytes / MIB} MiB` });
+  }
+  const hash = createHash('sha256');
+  for (const piece of pieces) hash.update(piece);
+  return { pieces, size, sha256: hash.digest('hex') };
+}
+
+/** The file that would be published for a target. Throws only InputError. */
+export async function renderBundle(bundle: UnpackedBundle<unknown>, context: RenderContext): Promise<Rendered> {
+  const { steps, generated, drewFresh = false, ...plan } = await planBundle(bundle, context);
+  const planned = steps.map(({ resource, source }) => ({ object: resource.manifest, source }));
+  const secrets = (): string[] => [
+    ...secretValuesOf(planned.map(({ object }) => object)),
+    ...(generated?.secrets ?? []),
+  ];
+  try {
+    const { objects, ...finished } = await finish(plan.install?.(planned) ?? planned, context.target);
+    const warnings = [...plan.warnings, ...finished.warnings];
+    const masked = warnings.length > 0 ? maskProblems(warnings, secrets()) : [];
+    return { objects, output: outputOf(objects), warnings: masked, generated, drewFresh };
+  } catch (error) {
+    const { problems, cause } = asInputError(error);
+    throw new InputError(maskProblems(problems, secrets()), { cause });
+  }
+}

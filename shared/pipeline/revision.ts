@@ -1,0 +1,61 @@
+import type { Owner } from '../config/resolved-target.ts';
+import type { Generated } from '../formats/format.ts';
+import type { KubeObject } from '../kube/object.ts';
+import { readYamlDocuments } from '../kube/yaml/read.ts';
+import type { Store } from '../store/ports.ts';
+import type { Source } from './bundle-library.ts';
+import { keys } from './keys.ts';
+import { decodeRecord, encodeRecord, textOf } from './record.ts';
+
+/** What made a render. */
+export interface Provenance {
+  bundle: Source & { name: string; version: string };
+  /** SHA-256 by key, of the Target, its values files and its cluster profile. */
+  documents: Record<string, string>;
+  renderer: string;
+  namespace: string;
+  releaseName: string;
+  owner?: Owner;
+}
+
+/** All of a revision that may be shown to someone who may not read secrets. */
+export interface RevisionSummary {
+  revision: number;
+  /** Names exactly one render. Two renders can compete for one number, but never share an id. */
+  id: string;
+  createdAt: string;
+  objects: number;
+  size: number;
+  sha256: string;
+  provenance: Provenance;
+  hasGenerated: boolean;
+}
+
+export interface RevisionHeader {
+  summary: RevisionSummary;
+  /** Identities of the objects whose loss the guards watch for. */
+  guarded: string[];
+  generated?: Generated;
+}
+
+/** One immutable record, so that generated values are stored before, or with, the output that uses them. */
+export interface Revision extends RevisionHeader {
+  pieces: readonly Uint8Array[];
+}
+
+export async function writeRevision(store: Store, target: string, { pieces, ...header }: Revision): Promise<void> {
+  await store.put(keys.revision(target, header.summary.id), encodeRecord(header, pieces));
+}
+
+export async function readRevision(store: Store, target: string, id: string): Promise<Revision | undefined> {
+  const key = keys.revision(target, id);
+  const stored = await store.get(key);
+  if (!stored) return undefined;
+  const { header, payload } = decodeRecord<RevisionHeader>(key, stored.body);
+  return { ...header, pieces: [payload] };
+}
+
+export function objectsOfRevision({ summary, pieces }: Revision): KubeObject[] {
+  const documents = readYamlDocuments(textOf(Buffer.concat(pieces)), `revision ${summary.revision}`);
+  return documents.map(({ value }) => value as KubeObject);
+}
