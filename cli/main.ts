@@ -1,9 +1,10 @@
 import { parseArgs } from 'node:util';
-import { formatProblem, InputError, messageOf } from '../shared/kube/problem.ts';
+import { InputError, messageOf } from '../shared/kube/problem.ts';
 import { LADING_VERSION } from '../shared/pipeline/renderer-version.ts';
 import { type Command, type Flags, type Options, UsageError } from './command.ts';
 import { commandGroups } from './commands/index.ts';
 import { commandHelp, overview } from './help.ts';
+import { reportProblems } from './report.ts';
 
 interface Arguments {
   positionals: string[];
@@ -52,8 +53,7 @@ async function dispatch([name, ...args]: string[]): Promise<number> {
 }
 
 function report(error: unknown): number {
-  const lines = error instanceof InputError ? error.problems.map(formatProblem) : [messageOf(error)];
-  for (const line of lines) process.stderr.write(`error: ${line}\n`);
+  reportProblems('error', error instanceof InputError ? error.problems : [{ message: messageOf(error) }]);
   if (process.env.LADING_DEBUG) console.error(error);
   if (!(error instanceof UsageError)) return 1;
   process.stderr.write('Run `lading help [COMMAND]` for usage.\n');

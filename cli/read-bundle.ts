@@ -5,23 +5,7 @@ import { type Bundle, bundleOf, isJunk } from '../shared/bundle/bundle.ts';
 import { checkUploadSize } from '../shared/bundle/upload.ts';
 import { LIMITS } from '../shared/kube/limits.ts';
 import { InputError } from '../shared/kube/problem.ts';
-
-const DISK_FAULTS: Record<string, string> = {
-  ENOENT: 'does not exist, or is a symbolic link to nothing',
-  ENOTDIR: 'does not exist',
-  EACCES: 'cannot be read: permission denied',
-  ELOOP: 'is part of a loop of symbolic links',
-  ENAMETOOLONG: 'has too long a path',
-};
-
-function fromDisk<Result>(file: string, read: () => Result): Result {
-  try {
-    return read();
-  } catch (cause) {
-    const message = DISK_FAULTS[(cause as NodeJS.ErrnoException).code ?? ''];
-    throw message === undefined ? cause : new InputError({ file, message }, { cause });
-  }
-}
+import { fromDisk } from './read-input.ts';
 
 /** Follows symbolic links, as helm does, but not one that leads back to a folder that it is in. */
 function readFolder(root: string, rootStats: Stats): [string, Uint8Array][] {

@@ -1,5 +1,6 @@
 // Builds dist/. Name parts (`cli`, `functions`) to build only those.
-import { chmod, cp, mkdir, readdir, rm } from 'node:fs/promises';
+import { createHash } from 'node:crypto';
+import { chmod, cp, mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 
 /** Puts the Go parser's two WebAssembly files inside the chunk that uses them, so that no build has to find them. */
@@ -11,6 +12,14 @@ const embedGoParser: Plugin = {
         export { default as grammar } from 'tree-sitter-go/tree-sitter-go.wasm';`,
     })),
 };
+
+/** Changes whenever the code that renders does. */
+async function sourceHash(): Promise<string> {
+  const hash = createHash('sha256').update(await readFile('package.json'));
+  const paths = await readdir('shared', { recursive: true });
+  for (const path of paths.filter((name) => /\.\w+$/.test(name)).sort()) hash.update(await readFile(`shared/${path}`));
+  return hash.digest('hex').slice(0, 12);
+}
 
 /** Splitting keeps each format and each heavy library out of memory until something needs it. */
 const forNode: BuildOptions = {
@@ -29,6 +38,7 @@ const forNode: BuildOptions = {
   },
   loader: { '.wasm': 'binary' },
   plugins: [embedGoParser],
+  define: { 'process.env.LADING_SOURCE_HASH': JSON.stringify(await sourceHash()) },
   logLevel: 'warning',
 };
 

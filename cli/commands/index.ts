@@ -9,7 +9,11 @@ export interface CommandEntry {
   load(): Promise<{ command: Command }>;
 }
 
-const localCommands: CommandEntry[] = [];
+const localCommands: CommandEntry[] = [
+  { name: 'render', summary: 'Print the manifests that a bundle gives', load: () => import('./render.ts') },
+  { name: 'plan', summary: "Print a bundle's steps, before post-rendering", load: () => import('./plan.ts') },
+  { name: 'run', summary: 'Run the pipeline over a folder laid out like the bucket', load: () => import('./run.ts') },
+];
 
 export const commandGroups: Record<string, readonly CommandEntry[]> = {
   'On this machine': localCommands,

@@ -61,7 +61,8 @@ export function* keysUnder(
   const names = namesIn(`${root}/${folder}`, stats);
   const start = prefix.slice(folder.length);
   const resumeAt = after.startsWith(folder) ? (after.slice(folder.length).split('/')[0] as string) : '';
-  for (let index = firstFrom(names, resumeAt > start ? resumeAt : start); names[index]?.startsWith(start); index++) {
+  const first = Math.max(firstFrom(names, start), firstFrom(names, resumeAt));
+  for (let index = first; names[index]?.startsWith(start); index++) {
     const key = folder + names[index];
     if (!key.endsWith('/')) {
       if (key > after) yield key;

@@ -1,0 +1,21 @@
+import { renderBundle } from '../../shared/pipeline/render.ts';
+import { defineCommand } from '../command.ts';
+import { prepareLocalRender, renderOptions, reportWarnings } from '../local-render.ts';
+
+export const command = defineCommand({
+  operands: ['BUNDLE'],
+  description: 'Prints the YAML that the pipeline would publish for a bundle: a folder, an archive or a single file.',
+  options: renderOptions,
+  examples: [
+    'lading render ./chart --name shop -n shop -f prod.yaml --set replicas=3',
+    'lading render operator-1.2.0.tgz -n operators',
+    'lading render fleet/bundles/shop/1.0.0 --target fleet/targets/shop-eu.yaml --root fleet',
+  ],
+  async run([path = ''], flags): Promise<number> {
+    const { bundle, context } = await prepareLocalRender(path, flags);
+    const rendered = await renderBundle(bundle, context);
+    reportWarnings(rendered);
+    process.stdout.write(Buffer.concat(rendered.output.pieces));
+    return 0;
+  },
+});
