@@ -121,11 +121,9 @@ const { block } = fc.letrec((tie) => ({
 export const edits = fc.array(fc.tuple(fc.nat(997), fc.nat(2), fc.constantFrom(...NOISE)), { maxLength: 2 });
 
 export function edited(text, changes) {
-  return changes.reduce((result, [place, cut, noise]) => {
-    const characters = [...result];
-    characters.splice(place % (characters.length + 1), cut, noise);
-    return characters.join('');
-  }, text);
+  const characters = [...text];
+  for (const [place, cut, noise] of changes) characters.splice(place % (characters.length + 1), cut, noise);
+  return characters.join('');
 }
 
 /** Block YAML, most of it valid. */

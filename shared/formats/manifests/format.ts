@@ -1,3 +1,4 @@
+import { decodeText } from '../../kube/decode.ts';
 import { isManifestFile, kustomizationProblem, readManifestFiles } from '../../kube/manifests.ts';
 import { InputError, type Problem, throwIfAny } from '../../kube/problem.ts';
 import { referringSteps } from '../../plan/step.ts';
@@ -6,16 +7,23 @@ import type { Format } from '../format.ts';
 /** Kustomize knows its file by name, and needs neither apiVersion nor kind in it. */
 const KUSTOMIZATION_FILE = /(?:^|\/)kustomization(?:\.ya?ml)?$/i;
 
+/** Flux has an ordinary kind of the same name, which people keep in files of that name too. */
+const FLUX_KUSTOMIZATION = /^apiVersion:\s*["']?kustomize\.toolkit\.fluxcd\.io\//m;
+
+function isKustomization(file: string, bytes: Uint8Array): boolean {
+  return KUSTOMIZATION_FILE.test(file) && !FLUX_KUSTOMIZATION.test(decodeText(bytes, file));
+}
+
 export const manifestsFormat: Format<null> = {
   unpack({ files }) {
+    const entries = [...files];
+    // This comes first, since a Kustomization's patches look like broken objects.
+    throwIfAny(entries.filter((entry) => isKustomization(...entry)).map(([file]) => kustomizationProblem({ file })));
     const warnings: Problem[] = [];
     const resources = readManifestFiles(
-      [...files].filter(([file]) => isManifestFile(file)),
+      entries.filter(([file]) => isManifestFile(file)),
       warnings,
     );
-    const withObjects = new Set(resources.map(({ source }) => source.file));
-    const kustomizations = [...files.keys()].filter((file) => KUSTOMIZATION_FILE.test(file) && !withObjects.has(file));
-    throwIfAny(kustomizations.map((file) => kustomizationProblem({ file })));
     if (resources.length === 0) {
       throw new InputError([
         ...warnings,

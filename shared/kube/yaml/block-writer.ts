@@ -2,7 +2,7 @@ import type { Json, JsonMap } from '../json.ts';
 import { LIMITS, MIB } from '../limits.ts';
 import { InputError } from '../problem.ts';
 import { sortKeys } from './key-order.ts';
-import { isPlainWord, padding } from './write-string.ts';
+import { endLine, isPlainWord, padding } from './write-string.ts';
 
 /** How a writer spells scalars. The layout around them is the same for all. */
 export interface Spelling {
@@ -52,7 +52,7 @@ export class BlockWriter {
   }
 
   document(value: Json): string {
-    return isFilledCollection(value) ? this.collection(value, 0) : `${this.#scalar(value, 0, 2)}\n`;
+    return isFilledCollection(value) ? this.collection(value, 0) : this.#scalarLine(value, 0, 2);
   }
 
   collection(value: Collection, indent: number): string {
@@ -81,7 +81,7 @@ export class BlockWriter {
     if (label === undefined) {
       return `? ${this.#item(name, indent + 2)}${padding(indent)}: ${this.#item(value, indent + 2)}`;
     }
-    if (!isFilledCollection(value)) return `${label} ${this.#scalar(value, indent + label.length + 1, indent + 2)}\n`;
+    if (!isFilledCollection(value)) return `${label} ${this.#scalarLine(value, indent + label.length + 1, indent + 2)}`;
     const inner = Array.isArray(value) ? indent : indent + 2;
     return `${label}\n${padding(inner)}${this.collection(value, inner)}`;
   }
@@ -116,18 +116,20 @@ export class BlockWriter {
 
   #label(name: string): string | undefined {
     if (Buffer.byteLength(name) > LONGEST_SIMPLE_KEY || /[\n\r\x85\u2028\u2029]/.test(name)) return undefined;
-    return `${this.#scalar(name, Number.NEGATIVE_INFINITY, 0)}:`;
+    return `${isPlainWord(name) ? name : this.#spelling.string(name, Number.NEGATIVE_INFINITY, 0)}:`;
   }
 
   /** A value after `- `, `? ` or `: `. */
   #item(value: Json, indent: number): string {
-    return isFilledCollection(value) ? this.collection(value, indent) : `${this.#scalar(value, indent, indent)}\n`;
+    return isFilledCollection(value) ? this.collection(value, indent) : this.#scalarLine(value, indent, indent);
   }
 
-  #scalar(value: Json, column: number, indent: number): string {
-    if (typeof value === 'string') return isPlainWord(value) ? value : this.#spelling.string(value, column, indent);
-    if (typeof value === 'number') return Number.isSafeInteger(value) ? String(value) : this.#spelling.number(value);
-    if (typeof value !== 'object' || value === null) return String(value ?? null);
-    return Array.isArray(value) ? '[]' : '{}';
+  #scalarLine(value: Json, column: number, indent: number): string {
+    if (typeof value === 'string') {
+      return isPlainWord(value) ? `${value}\n` : endLine(this.#spelling.string(value, column, indent));
+    }
+    if (typeof value === 'number') return `${Number.isSafeInteger(value) ? value : this.#spelling.number(value)}\n`;
+    if (typeof value !== 'object' || value === null) return `${value ?? null}\n`;
+    return Array.isArray(value) ? '[]\n' : '{}\n';
   }
 }

@@ -1,23 +1,52 @@
 import { LRUCache } from 'lru-cache';
 import { MIB } from '../limits.ts';
-import { type BlockReading, type Blocks, readBlocks } from './block-reader.ts';
+import { type Blocks, readBlocks } from './block-reader.ts';
 import { readYamlDocuments, type YamlDocument } from './read.ts';
 
-/** One document as it once came out, for later ones to be compared with. */
+/** A text as it once came out, for later ones to be compared with. */
 interface Sample {
   text: string;
-  reading: BlockReading;
-  blocks: Blocks;
+  documents: readonly YamlDocument[];
+  blocksByDocument: Blocks[];
   poorMatches: number;
 }
 
 /** `piece` tells apart the texts of a caller that cuts a file into documents itself. */
-export type CachingReader = (text: string, file: string, piece?: number) => YamlDocument[];
+export type CachingReader = (text: string, file: string, piece?: number) => readonly YamlDocument[];
 
-/** A sample that matches poorly this often in a row was not typical, and the next document replaces it. */
+/** A sample that matches poorly this often in a row was not typical, and the next text replaces it. */
 const MOST_POOR_MATCHES = 16;
+const POOR_SHARE = 1 / 8;
 /** What a sample costs besides its text, in characters. */
 const SAMPLE_OVERHEAD = 200;
+
+function takeSample(text: string, file: string): Sample {
+  const blocksByDocument: Blocks[] = [];
+  const documents = readYamlDocuments(text, file, {
+    blockReader(document, index) {
+      const blocks: Blocks = new Map();
+      const reading = readBlocks(document, { mode: 'record', blocks });
+      // What was recorded of a document that the block reader then gave up on cannot be trusted.
+      if (reading !== undefined) blocksByDocument[index] = blocks;
+      return reading;
+    },
+  });
+  return { text, documents, blocksByDocument, poorMatches: 0 };
+}
+
+function readLike(sample: Sample, text: string, file: string): YamlDocument[] {
+  let reusedLength = 0;
+  const documents = readYamlDocuments(text, file, {
+    blockReader(document, index) {
+      const blocks = sample.blocksByDocument[index];
+      const reading = readBlocks(document, blocks && { mode: 'reuse', blocks });
+      reusedLength += reading?.reusedLength ?? 0;
+      return reading;
+    },
+  });
+  sample.poorMatches = reusedLength < text.length * POOR_SHARE ? sample.poorMatches + 1 : 0;
+  return documents;
+}
 
 /**
  * `readYamlDocuments` for a file that is read again and again with small changes, as a template's output is.
@@ -29,23 +58,13 @@ export function createCachingReader(mostCharacters = 16 * MIB): CachingReader {
     maxSize: mostCharacters,
     sizeCalculation: ({ text }) => text.length + SAMPLE_OVERHEAD,
   });
-
-  function readDocument(text: string, place: string): BlockReading | undefined {
+  return (text, file, piece = 0) => {
+    const place = `${piece} ${file}`;
     const sample = samples.get(place);
-    if (sample?.text === text) return sample.reading;
-    if (sample === undefined || sample.poorMatches >= MOST_POOR_MATCHES) {
-      const blocks: Blocks = new Map();
-      const reading = readBlocks(text, { mode: 'record', blocks });
-      if (reading !== undefined) samples.set(place, { text, reading, blocks, poorMatches: 0 });
-      return reading;
-    }
-    const reading = readBlocks(text, { mode: 'reuse', blocks: sample.blocks });
-    sample.poorMatches = (reading?.reusedLength ?? 0) < text.length / 8 ? sample.poorMatches + 1 : 0;
-    return reading;
-  }
-
-  return (text, file, piece = 0) =>
-    readYamlDocuments(text, file, {
-      blockReader: (document, index) => readDocument(document, `${piece} ${index} ${file}`),
-    });
+    if (sample?.text === text) return sample.documents;
+    if (sample !== undefined && sample.poorMatches < MOST_POOR_MATCHES) return readLike(sample, text, file);
+    const fresh = takeSample(text, file);
+    samples.set(place, fresh);
+    return fresh.documents;
+  };
 }

@@ -69,14 +69,23 @@ function singleQuoted(text: string, column: number, indent: number): string {
   return `'${written.join(padding(indent))}'`;
 }
 
-/** Without its last line break, which the caller adds as after any other scalar. */
+/** Empty lines stay empty. */
+function indentLines(text: string, pad: string): string {
+  if (UNICODE_BREAK.test(text)) return text.replace(/[\n\u2028\u2029](?=[^\n\u2028\u2029])/g, `$&${pad}`);
+  return text.replace(/\n(?=[^\n])/g, `\n${pad}`);
+}
+
 function literal(text: string, indent: number): string {
   const indentHint = /^[ \n\u2028\u2029]/.test(text) ? '2' : '';
   const ending = text.slice(-2);
   const kept = /^[\n\u2028\u2029]+$/.test(ending) ? '+' : '';
   const chomping = /[\n\u2028\u2029]$/.test(ending) ? kept : '-';
-  const body = `\n${text}`.replace(/[\n\u2028\u2029](?=[^\n\u2028\u2029])/g, `$&${padding(indent)}`);
-  return `|${indentHint}${chomping}${text.endsWith('\n') ? body.slice(0, -1) : body}`;
+  return `|${indentHint}${chomping}${indentLines(`\n${text}`, padding(indent))}`;
+}
+
+/** A block scalar may end its own last line. */
+export function endLine(scalar: string): string {
+  return '\n\u2028\u2029'.includes(scalar.slice(-1)) ? scalar : `${scalar}\n`;
 }
 
 export function isPlainWord(text: string): boolean {
