@@ -1,6 +1,8 @@
-import type { ZodMiniType } from 'zod/mini';
+import * as z from 'zod/mini';
+import { type FieldPath, formatPath } from '../config/document.ts';
 import { POST_RENDER_OPTIONS } from '../config/post-render-options.ts';
 import type { ResolvedTarget } from '../config/resolved-target.ts';
+import { describeIssue } from '../config/schema-messages.ts';
 import type { JsonMap } from '../kube/json.ts';
 import { withMarks } from '../kube/marks.ts';
 import type { SourcedObject } from '../kube/object.ts';
@@ -15,10 +17,13 @@ function marking(field: 'labels' | 'annotations'): Member<JsonMap> {
 const MEMBERS = new Map<string, () => Member<never> | Promise<Member<never>>>([
   ['labels', () => marking('labels')],
   ['annotations', () => marking('annotations')],
+  ['images', async () => (await import('./images.ts')).images],
+  ['patch', async () => (await import('./patch/patch.ts')).patch],
+  ['flux', async () => (await import('./flux.ts')).flux],
 ]);
 
 /** Lets targets name a member of your own. Call it before they are read, so that their options are checked. */
-export function registerMember<Options>(type: string, options: ZodMiniType<Options>, member: Member<Options>): void {
+export function registerMember<Options>(type: string, options: z.ZodMiniType<Options>, member: Member<Options>): void {
   if (MEMBERS.has(type)) throw new Error(`a post-render member called ${type} is already registered`);
   POST_RENDER_OPTIONS.set(type, options);
   MEMBERS.set(type, () => member);
@@ -40,9 +45,11 @@ async function memberFor(entry: JsonMap): Promise<{ member: Member<never>; optio
   if (!load || !schema || others.length > 0) {
     throw new InputError({ message: `must have exactly one of the keys ${[...MEMBERS.keys()].join(', ')}` });
   }
-  const parsed = schema.safeParse(entry[type]);
+  const parsed = z.safeParse(schema, entry[type], { error: describeIssue });
   if (parsed.success) return { member: await load(), options: parsed.data as never };
-  throw new InputError(parsed.error.issues.map(({ path, message }) => ({ field: path.join('.'), message })));
+  throw new InputError(
+    parsed.error.issues.map(({ path, message }) => ({ field: formatPath(path as FieldPath), message })),
+  );
 }
 
 /** Runs the target's members in order, each on what the one before it gave. */
