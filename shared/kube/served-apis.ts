@@ -29,6 +29,7 @@ const LIFETIMES: readonly Lifetime[] = [
   ['authentication.k8s.io/v1', 'TokenReview', 6],
   ['authentication.k8s.io/v1', 'SelfSubjectReview', 28],
   ['authentication.k8s.io/v1beta1', 'TokenReview', 4, 22],
+  ['authentication.k8s.io/v1beta1', 'SelfSubjectReview', NEVER, 33],
   ['authorization.k8s.io/v1', ACCESS_REVIEWS, 6],
   ['authorization.k8s.io/v1beta1', ACCESS_REVIEWS, 2, 22],
   ['autoscaling/v1', 'HorizontalPodAutoscaler', 2],

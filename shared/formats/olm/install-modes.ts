@@ -17,10 +17,15 @@ function modesNeeded(watched: readonly string[], namespace: string): string[] {
 /** The namespaces that the operator will watch, where none means all. Throws if the bundle cannot do that. */
 export function watchedNamespaces(csv: Csv, { olm, namespace, file }: ResolvedTarget): readonly string[] {
   const supported = supportedModes(csv);
-  const watched = [...new Set(olm.watchNamespaces ?? (supported.includes('AllNamespaces') ? [] : [namespace]))];
+  const wanted = olm.watchNamespaces ?? (supported.includes('AllNamespaces') ? [] : [namespace]);
+  const watched = [...new Set(wanted)].filter((name) => name !== '');
+  const field = 'spec.olm.watchNamespaces';
+  if (watched.length > 0 && wanted.includes('')) {
+    throw new InputError({ file, field, message: '"" stands for all namespaces, and cannot be listed with others' });
+  }
   const missing = modesNeeded(watched, namespace).filter((mode) => !supported.includes(mode));
   if (missing.length === 0) return watched;
   const watching = `watching ${watched.join(', ') || 'all namespaces'} needs the install mode ${missing.join(' and ')}`;
   const message = `${watching}, but ${csv.metadata.name} supports ${supported.join(', ') || 'no install mode'}`;
-  throw new InputError({ file, field: 'spec.olm.watchNamespaces', message });
+  throw new InputError({ file, field, message });
 }

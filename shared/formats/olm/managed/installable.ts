@@ -42,6 +42,11 @@ function withNamedSubjects(object: KubeObject): KubeObject {
   return { ...object, subjects: object.subjects.map(named) };
 }
 
+/** OLM creates a ClusterServiceVersion in the one version that it serves, whichever the author wrote. */
+function inServedVersion(object: KubeObject): KubeObject {
+  return object.kind === CSV_KIND ? { ...object, apiVersion: `${OLM_GROUP}/v1alpha1` } : object;
+}
+
 /** Ties an object to its ClusterServiceVersion in the way that OLM has for its kind. */
 function withOwnership(object: KubeObject, csvName: string, namespace: string): KubeObject {
   const owner = `${namespace}/${csvName}`;
@@ -59,7 +64,7 @@ export function installable(
   steps: readonly Step[],
   { namespace, cluster }: ResolvedTarget,
 ): SourcedObject[] {
-  const objects = resolved.map(({ object }) => object);
+  const objects = resolved.map(({ object }) => inServedVersion(object));
   const scopeOf = scopesOf(cluster.scopes, objects);
   const placed = objects.map((object) => inNamespace(object, scopeOf(object) === 'Cluster' ? undefined : namespace));
   const shipped = new Set(placed.filter((object) => !isGenerated(object)).map(identityOf));

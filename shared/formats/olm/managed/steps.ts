@@ -7,7 +7,7 @@ import { throwIfAny } from '../../../kube/problem.ts';
 import { inNamespace } from '../../../kube/scopes.ts';
 import { compareText } from '../../../kube/text.ts';
 import { embeddedStep, type Step } from '../../../plan/step.ts';
-import { CSV_KIND, type Csv, OLM_GROUP, strategyOf } from '../csv.ts';
+import { CSV_KIND, type Csv, strategyOf } from '../csv.ts';
 import { digestInBase, goJson, olmJoin } from '../names.ts';
 import type { OpenedOperator } from '../opened-operator.ts';
 import { propertiesAnnotation } from '../properties.ts';
@@ -25,9 +25,8 @@ export function ownerLabels(csvName: string, namespace: string): JsonMap {
 }
 
 /** OLM fills in the uid once the ClusterServiceVersion exists. */
-function ownedBy(name: string): JsonMap {
-  const reference = { apiVersion: `${OLM_GROUP}/v1alpha1`, kind: CSV_KIND, name };
-  return { ownerReferences: [{ ...reference, controller: false, blockOwnerDeletion: false }] };
+function ownedBy({ apiVersion, metadata: { name } }: Csv): JsonMap {
+  return { ownerReferences: [{ apiVersion, kind: CSV_KIND, name, controller: false, blockOwnerDeletion: false }] };
 }
 
 function accountsOf(csv: Csv): [string, Account][] {
@@ -52,15 +51,15 @@ function roleName(kind: RoleKind, name: string, namespace: string, permission: G
 }
 
 /** All roles, then all their bindings. */
-function rolesAndBindings(kind: RoleKind, grants: readonly Grant[], csvName: string, namespace: string): KubeObject[] {
+function rolesAndBindings(kind: RoleKind, grants: readonly Grant[], csv: Csv, namespace: string): KubeObject[] {
   const labelled = (object: KubeObject, hashed: Json): KubeObject =>
     withMarks(object, 'labels', {
-      ...ownerLabels(csvName, namespace),
+      ...ownerLabels(csv.metadata.name, namespace),
       [PERMISSIONS_HASH_LABEL]: digestInBase(goJson(hashed), 62n),
     });
   const pairs = grants.map((grant) => {
-    const name = roleName(kind, csvName, namespace, grant);
-    const metadata = kind === 'Role' ? { name, namespace, ...ownedBy(csvName) } : { name };
+    const name = roleName(kind, csv.metadata.name, namespace, grant);
+    const metadata = kind === 'Role' ? { name, namespace, ...ownedBy(csv) } : { name };
     const bound = binding(kind, { ...metadata, namespace }, { name: grant.serviceAccountName, namespace });
     return {
       role: labelled(role(kind, metadata, grant), grant.rules),
@@ -70,12 +69,12 @@ function rolesAndBindings(kind: RoleKind, grants: readonly Grant[], csvName: str
   return [...pairs.map((pair) => pair.role), ...pairs.map((pair) => pair.binding)];
 }
 
-function accountObjects([name, grants]: [string, Account], csvName: string, namespace: string): KubeObject[] {
-  const account = inNamespace(serviceAccount({ name, ...ownedBy(csvName) }), grants.Role[0] && namespace);
+function accountObjects([name, grants]: [string, Account], csv: Csv, namespace: string): KubeObject[] {
+  const account = inNamespace(serviceAccount({ name, ...ownedBy(csv) }), grants.Role[0] && namespace);
   return [
     ...(name === 'default' ? [] : [account]),
-    ...rolesAndBindings('Role', grants.Role, csvName, namespace),
-    ...rolesAndBindings('ClusterRole', grants.ClusterRole, csvName, namespace),
+    ...rolesAndBindings('Role', grants.Role, csv, namespace),
+    ...rolesAndBindings('ClusterRole', grants.ClusterRole, csv, namespace),
   ];
 }
 
@@ -105,7 +104,7 @@ export function stepMaker({ csv, source, manifests, strays, refusals }: OpenedOp
     return [
       stepOf(withMarks(linked, 'annotations', annotation)),
       ...shipped,
-      ...accounts.flatMap((account) => accountObjects(account, name, namespace)).map(stepOf),
+      ...accounts.flatMap((account) => accountObjects(account, csv, namespace)).map(stepOf),
     ];
   };
 }
