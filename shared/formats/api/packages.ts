@@ -75,7 +75,7 @@ export class Packages {
     if (!path) return `the type ${name} is not declared in this package`;
     const folder = this.#byImportPath.get(path)?.folder;
     if (folder !== undefined) return `the type ${name} of ${path} is not declared in the folder ${folder}`;
-    return `the type ${name} of ${path} is not built in; add that package's source to the bundle, under vendor/${path}`;
+    return `the type ${name} of ${path} is not built in; add its source to the bundle, under vendor/${path} or with its go.mod`;
   }
 
   isOptionalByDefault({ markers }: GoPackage): boolean {

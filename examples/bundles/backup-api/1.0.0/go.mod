@@ -1,0 +1,3 @@
+module example.com/backup/api
+
+go 1.24
