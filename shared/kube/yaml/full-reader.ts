@@ -51,8 +51,9 @@ const schema = new Schema({
 const BEFORE_CONTENT = /(?:[ \t\n]+|#[^\n]*|[&!][^ \t\n]*)*/y;
 const BEFORE_FLOW_CONTENT = /(?:[ \t\n]+|#[^\n]*|&[^ \t\n,\]}]*|![^ \t\n]*)*/y;
 
-/** Each rewrite costs a new reading, so their number is bounded by the characters read. */
-const MOST_REREAD = 8 * MIB;
+/** Each rewrite costs a new reading, so both their number and the characters read again are bounded. */
+const MOST_REWRITES = 200;
+const MOST_REREAD = 16 * MIB;
 
 class Composer {
   readonly #text: string;
@@ -189,7 +190,7 @@ export function readFully(source: string, options: ReadOptions): Outcome {
   const lineAt = (offset: number): number =>
     Math.max(countLineBreaks(text.slice(0, Math.min(offset, text.length - 1))) - added, 0);
   const aliasesLeft = options.aliases.left;
-  for (let read = 0; ; read += text.length) {
+  for (let rewrites = 0; ; rewrites++) {
     try {
       checkCharacters(text);
       options.aliases.left = aliasesLeft;
@@ -197,8 +198,8 @@ export function readFully(source: string, options: ReadOptions): Outcome {
       return { value, line: lineAt(offset) };
     } catch (error) {
       if (!(error instanceof YamlFault)) throw error;
-      if (!(error instanceof Rewrite) || read > MOST_REREAD)
-        return { fault: error.message, line: lineAt(error.offset) };
+      const mayReread = rewrites < MOST_REWRITES && rewrites * text.length < MOST_REREAD;
+      if (!(error instanceof Rewrite && mayReread)) return { fault: error.message, line: lineAt(error.offset) };
       text = error.text;
     }
   }

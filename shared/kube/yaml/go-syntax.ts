@@ -70,10 +70,7 @@ export function checkQuoted(text: string, span: Span): void {
   }
   if (UNICODE_BREAK.test(source)) {
     refuseMatch(source, /[\n\\][ \t]*[\u2028\u2029]|[\u2028\u2029][ \t]*\n/, span.start, STRAY_UNICODE_BREAK);
-    rewritten = rewritten.replace(
-      /(?<![ \t])[ \t]*([\u2028\u2029])[ \t]*|(?<=[\u2028\u2029][ \t]+)([\u2028\u2029])[ \t]*/g,
-      '$1$2',
-    );
+    rewritten = rewritten.replace(/(?<![ \t])[ \t]+(?=[\u2028\u2029])|(?<=[\u2028\u2029])[ \t]+/g, '');
   }
   if (rewritten !== source) throw new Rewrite(text, span, rewritten);
 }
