@@ -12,6 +12,9 @@ import { ANNOTATIONS_FILE, isObjectFile } from './layout.ts';
 
 export const PACKAGE_ANNOTATION = 'operators.operatorframework.io.bundle.package.v1';
 
+const PROPERTIES_FILE = /^metadata\/properties\.ya?ml$/i;
+const DEPENDENCIES_FILE = /^metadata\/dependencies\.ya?ml$/i;
+
 export type File = [name: string, bytes: Uint8Array];
 
 /** One operator's files, from a folder or from a ConfigMap, under the names that messages use. */
@@ -19,8 +22,10 @@ export interface OperatorFiles {
   /** How a message names the place where the manifests are. */
   place: string;
   manifests: File[];
-  /** All but annotations.yaml. */
+  /** All but the three files that OLM knows by name. */
   metadata: File[];
+  properties?: File;
+  dependencies?: File;
   packageName?: string;
   /** The file that names the package, or should. */
   annotationsFile?: string;
@@ -29,13 +34,18 @@ export interface OperatorFiles {
 export function filesOfFolder(files: BundleFiles): OperatorFiles {
   const under = (folder: string): File[] =>
     [...files].filter(([file, bytes]) => file.startsWith(folder) && isObjectFile(file, bytes));
-  const annotations = under('metadata/').find(([file]) => ANNOTATIONS_FILE.test(file));
+  const metadata = under('metadata/');
+  const [annotations, properties, dependencies] = [ANNOTATIONS_FILE, PROPERTIES_FILE, DEPENDENCIES_FILE].map((name) =>
+    metadata.find(([file]) => name.test(file)),
+  );
   const document = annotations && readYaml(decodeText(annotations[1], annotations[0]), annotations[0]);
   const packageName = valueAt(document, 'annotations', PACKAGE_ANNOTATION);
   return {
     place: 'manifests/',
     manifests: under('manifests/'),
-    metadata: under('metadata/').filter(([file]) => !ANNOTATIONS_FILE.test(file)),
+    metadata: metadata.filter((file) => ![annotations, properties, dependencies].includes(file)),
+    properties,
+    dependencies,
     packageName: typeof packageName === 'string' ? packageName : undefined,
     annotationsFile: annotations?.[0],
   };
@@ -67,8 +77,9 @@ export function filesOfConfigMap({ object, source }: SourcedObject, budget: Unpa
     if (typeof text !== 'string') throw new InputError({ file, message: `must be a string in ${nameOf(object)}` });
     const bytes = isPacked ? expand(file, text, budget) : Buffer.from(text);
     budget.spend(file, bytes.length);
-    const isMetadata = /^(?:annotations|dependencies|properties)\.yaml$/.test(key);
-    if (isObjectFile(key, bytes)) files[isMetadata ? 'metadata' : 'manifests'].push([file, bytes]);
+    if (key === 'properties.yaml') files.properties = [file, bytes];
+    else if (key === 'dependencies.yaml') files.dependencies = [file, bytes];
+    else if (isObjectFile(key, bytes)) files.manifests.push([file, bytes]);
   }
   return files;
 }

@@ -2,14 +2,14 @@ import * as z from 'zod/mini';
 import { ConfigDocument, type FieldPath } from '../../config/document.ts';
 import { describeIssue } from '../../config/schema-messages.ts';
 import { decodeText } from '../../kube/decode.ts';
-import { type Json, sameJson, valueAt } from '../../kube/json.ts';
+import { sameJson, valueAt } from '../../kube/json.ts';
 import { readManifestFiles } from '../../kube/manifests.ts';
 import { annotationOf } from '../../kube/marks.ts';
 import type { Source, SourcedObject } from '../../kube/object.ts';
 import { InputError, type Problem, throwIfAny } from '../../kube/problem.ts';
 import { readYaml } from '../../kube/yaml/read.ts';
 import { CSV_KIND, type Csv, csvSchema } from './csv.ts';
-import { type OperatorFiles, PACKAGE_ANNOTATION } from './operator-files.ts';
+import { type File, type OperatorFiles, PACKAGE_ANNOTATION } from './operator-files.ts';
 import { asProperties, mergedProperties, parseEmbeddedJson } from './properties.ts';
 import { checkStandalone, duplicateCrds } from './standalone/checks.ts';
 
@@ -51,26 +51,20 @@ function onlyCsv(objects: readonly SourcedObject[], { place }: OperatorFiles): S
   return csv;
 }
 
-function metadataDocument({ metadata }: OperatorFiles, name: string): { file: string; value: Json } | undefined {
-  const [file, bytes] = metadata.find(([path]) => path.replace(/^metadata\/|^.*\[|\]$/g, '') === name) ?? [];
-  return file && bytes?.length ? { file, value: readYaml(decodeText(bytes, file), file) } : undefined;
-}
-
-function readProperties(csv: Csv, source: Source, files: OperatorFiles, problems: Problem[]): string | undefined {
-  const document = metadataDocument(files, 'properties.yaml');
-  if (!document) return undefined;
+function readProperties(csv: Csv, source: Source, [file, bytes]: File, problems: Problem[]): string | undefined {
+  if (bytes.length === 0) return undefined;
   const annotated = asProperties(parseEmbeddedJson(annotationOf(csv, 'olm.properties') ?? 'null'));
-  const fromFile = asProperties(valueAt(document.value, 'properties') ?? null);
+  const fromFile = asProperties(valueAt(readYaml(decodeText(bytes, file), file), 'properties') ?? null);
   const message = 'must be a list of maps, each with a type and a value';
   if (!annotated) problems.push({ ...source, field: 'metadata.annotations["olm.properties"]', message });
-  if (!fromFile) problems.push({ file: document.file, field: 'properties', message });
+  if (!fromFile) problems.push({ file, field: 'properties', message });
   return annotated && fromFile && mergedProperties(annotated, fromFile);
 }
 
-function dependencyWarnings(files: OperatorFiles): Problem[] {
-  const document = metadataDocument(files, 'dependencies.yaml');
-  if (valueAt(document?.value, 'dependencies', 0) === undefined) return [];
-  return [{ file: document?.file, message: 'lists dependencies, which lading does not resolve; install them first' }];
+/** Nothing that is rendered depends on this file, so it is not parsed. */
+function dependencyWarnings([file, bytes]: File): Problem[] {
+  if (!/^[^#\n]*\btype\b/m.test(decodeText(bytes, file))) return [];
+  return [{ file, message: 'lists dependencies, which lading does not resolve; install them first' }];
 }
 
 /** Reads and checks one operator, and appends its objects to `resources`. */
@@ -93,10 +87,10 @@ export async function readOperator(
   if (files.annotationsFile && !files.packageName) {
     standalone.push({ file: files.annotationsFile, message: `gives no package name in ${PACKAGE_ANNOTATION}` });
   }
-  const properties = readProperties(csv, source, files, standalone);
+  const properties = files.properties && readProperties(csv, source, files.properties, standalone);
   const badStrategy: Finding = [['spec', 'install', 'strategy'], 'must be deployment, the only strategy of OLM'];
   const olm = await located(csv.spec.install.strategy === 'deployment' ? [] : [badStrategy], source, files);
-  warnings.push(...dependencyWarnings(files));
+  if (files.dependencies) warnings.push(...dependencyWarnings(files.dependencies));
 
   const first = resources.length;
   for (const resource of [{ object, source }, ...shipped, ...fromMetadata]) resources.push(resource);
