@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { chmod, cp, mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { zipFunction } from './zip-function.ts';
 
 /** Puts the Go parser's two WebAssembly files inside the chunk that uses them, so that no build has to find them. */
 const embedGoParser: Plugin = {
@@ -56,6 +57,7 @@ async function buildFunctions(): Promise<void> {
       entryPoints: [`functions/${entry.name}/index.ts`],
       outdir: `dist/functions/${entry.name}`,
     });
+    await zipFunction(`dist/functions/${entry.name}`);
   }
 }
 

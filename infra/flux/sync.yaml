@@ -25,5 +25,4 @@ spec:
   # Name the target's own folder. If the output goes missing, Flux then fails; given ./ it would prune everything.
   path: ./rendered/ingress-prod-eu
   prune: true
-  wait: true
   interval: 10m

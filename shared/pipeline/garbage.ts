@@ -45,7 +45,8 @@ async function readReferences({ store }: Pipeline, cutoff: number): Promise<Refe
 /** Without a status, revisions are kept while there is an output: the status is then rebuilt from them. */
 async function needsRevision({ store }: Pipeline, { revisions }: References, key: string): Promise<boolean> {
   const [target = '', id = ''] = key.slice(PREFIX.revisions.length).split('/');
-  return revisions.get(target)?.includes(id) ?? (await store.head(keys.output(target))) !== undefined;
+  // A listing, so that the sweep needs no right to read outputs.
+  return revisions.get(target)?.includes(id) ?? (await store.list(keys.output(target))).entries.length > 0;
 }
 
 async function currentSourceKeys(pipeline: Pipeline): Promise<Set<string>> {

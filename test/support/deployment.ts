@@ -1,6 +1,8 @@
 import { ChangeMessageVisibilityCommand } from '@aws-sdk/client-sqs';
+import { expect, onTestFinished } from 'vitest';
 import { builtFunction } from './built-function.ts';
 import { startEmulator } from './emulator.ts';
+import { allows, permissionFor, policyOfFunction } from './policies.ts';
 
 /** The event that Lambda makes of messages received from a queue. */
 export function sqsEvent(messages) {
@@ -29,12 +31,18 @@ async function deliverBatch(sqs, queue, consumer) {
 /**
  * The built functions on emulated S3 and SQS, until the current test ends. Nothing runs by itself:
  * `settle` feeds the queues to `unpack` and `render` until both are empty, and the others are called with `invoke`.
+ * The test fails if a function makes a request that its role in infra/roles.yml does not allow.
  */
 export async function startDeployment() {
   const aws = await startEmulator();
   const functions = Object.fromEntries(
     ['unpack', 'render', 'sweep', 'api'].map((name) => [name, builtFunction(name, aws.env)]),
   );
+  onTestFinished(() => {
+    const made = aws.requests.filter(({ caller }) => caller in functions);
+    const refused = made.filter((request) => !allows(policyOfFunction(request.caller), ...permissionFor(request)));
+    expect(refused.map((request) => [request.caller, ...permissionFor(request)].join(' '))).toEqual([]);
+  });
   const settle = async () => {
     while (await deliverBatch(aws.sqs, aws.uploads, functions.unpack));
     if (await deliverBatch(aws.sqs, aws.renders, functions.render)) await settle();

@@ -1,0 +1,29 @@
+import type { Context, SQSEvent } from 'aws-lambda';
+import { type Job, parseJob } from '../../shared/pipeline/job.ts';
+import { recordLastAttempt, runJob } from '../../shared/pipeline/run-job.ts';
+import { type Consumer, consumeBatch } from '../batch.ts';
+import { scatterOn } from '../deliveries.ts';
+import { pipeline, setting, sqs } from '../runtime.ts';
+import { count, logger, observed } from '../telemetry.ts';
+
+/** Problems stay in the status. A sweep's jobs mostly change nothing, and are not worth a line each. */
+async function render(job: Job): Promise<void> {
+  const { status, committed, published } = await runJob(pipeline, job);
+  count('Jobs');
+  if (published) count('OutputsPublished');
+  if (committed && status?.state === 'failed') count('RendersFailed');
+  if (committed && status?.state === 'held') count('RendersHeld');
+  const level = committed || published ? 'info' : 'debug';
+  logger[level]('ran a job', { ...job, state: status?.state, revision: status?.revision, published });
+}
+
+const jobs: Consumer<Job> = {
+  read: (body) => [parseJob(body)],
+  run: render,
+  describe: (job) => job,
+  concurrency: 5,
+  announceLast: (job) => recordLastAttempt(pipeline, job),
+  scatter: scatterOn(sqs, setting('LADING_RENDER_QUEUE_URL')),
+};
+
+export const handler = observed((event: SQSEvent, context: Context) => consumeBatch(jobs, event, context));

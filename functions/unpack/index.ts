@@ -1,0 +1,25 @@
+import type { Context, SQSEvent } from 'aws-lambda';
+import { handleChange } from '../../shared/pipeline/change.ts';
+import { type Consumer, consumeBatch } from '../batch.ts';
+import { scatterOn } from '../deliveries.ts';
+import { pipeline, setting, sqs } from '../runtime.ts';
+import { count, logger, observed } from '../telemetry.ts';
+import { changedKeys } from './s3-event.ts';
+
+/** An upload that has defeated every attempt to unpack it is passed on as it is, so that its targets' statuses tell. */
+async function announce(key: string, { isLast }: { isLast: boolean }): Promise<void> {
+  const queued = await handleChange(pipeline, key, { skipUnpack: isLast });
+  logger.info('handled a change', { key, queued });
+  count('Changes');
+}
+
+const changes: Consumer<string> = {
+  read: changedKeys,
+  run: announce,
+  describe: (key) => ({ key }),
+  concurrency: 10,
+  isHeavy: (key) => key.startsWith('bundles/'),
+  scatter: scatterOn(sqs, setting('LADING_UPLOAD_QUEUE_URL')),
+};
+
+export const handler = observed((event: SQSEvent, context: Context) => consumeBatch(changes, event, context));
