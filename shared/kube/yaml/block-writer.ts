@@ -1,7 +1,8 @@
 import type { Json, JsonMap } from '../json.ts';
-import { LIMITS, MIB } from '../limits.ts';
+import { LIMITS } from '../limits.ts';
 import { InputError } from '../problem.ts';
 import { sortKeys } from './key-order.ts';
+import { checkOutputSize } from './output-size.ts';
 import { endLine, isPlainWord, padding } from './write-string.ts';
 
 /** How a writer spells scalars. The layout around them is the same for all. */
@@ -33,12 +34,6 @@ export function isFilledCollection(value: Json): value is Collection {
   if (Array.isArray(value)) return value.length > 0;
   for (const _ in value) return true;
   return false;
-}
-
-export function checkOutputSize(size: number): void {
-  if (size > LIMITS.outputBytes) {
-    throw new InputError({ message: `the output is larger than the limit of ${LIMITS.outputBytes / MIB} MiB` });
-  }
 }
 
 /** Lays values out as Go's YAML library does. Text starts at the cursor, so a first line is never indented. */

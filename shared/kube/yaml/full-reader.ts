@@ -48,8 +48,8 @@ const schema = new Schema({
   explicit: (['scalar', 'sequence', 'mapping'] as const).map((kind) => new Type('', { kind, multi: true })),
 });
 
-const BEFORE_CONTENT = /(?:[ \t\n]+|#[^\n]*|[&!][^ \t\n]*)*/y;
-const BEFORE_FLOW_CONTENT = /(?:[ \t\n]+|#[^\n]*|&[^ \t\n,\]}]*|![^ \t\n]*)*/y;
+const BEFORE_CONTENT = /[ \t\n]+|#[^\n]*|[&!][^ \t\n]*/y;
+const BEFORE_FLOW_CONTENT = /[ \t\n]+|#[^\n]*|&[^ \t\n,\]}]*|![^ \t\n]*/y;
 
 /** Each rewrite costs a new reading, so both their number and the characters read again are bounded. */
 const MOST_REWRITES = 200;
@@ -113,9 +113,10 @@ class Composer {
     const parent = this.#open.at(-1);
     const inFlow = parent !== undefined && (parent.inFlow || this.#startsFlow(parent.start));
     const skip = inFlow ? BEFORE_FLOW_CONTENT : BEFORE_CONTENT;
-    skip.lastIndex = position;
+    let start = position;
+    for (skip.lastIndex = start; skip.test(this.#text); ) start = skip.lastIndex;
     if (parent !== undefined) parent.hasChildren = true;
-    this.#open.push({ start: skip.test(this.#text) ? skip.lastIndex : position, inFlow, hasChildren: false });
+    this.#open.push({ start, inFlow, hasChildren: false });
   }
 
   #leave(state: LoaderState): void {

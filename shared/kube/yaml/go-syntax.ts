@@ -61,8 +61,8 @@ function checkEscapes(source: string, start: number): void {
 export function checkQuoted(text: string, span: Span): void {
   const source = text.slice(span.start, span.end);
   let rewritten = source;
-  if (source[0] === '"' && source.includes('\\')) {
-    checkEscapes(source, span.start);
+  if (source[0] === '"' && /\\(?:[/U]|u[dD])/.test(source)) checkEscapes(source, span.start);
+  if (source[0] === '"' && /\\\n[ \t]*\n/.test(source)) {
     // Go keeps the empty lines after an escaped line break.
     rewritten = source.replace(/\\\n((?:[ \t]*\n)+)|\\./gs, (all, empty?: string) =>
       empty === undefined ? all : `\\\n${empty.replace(/[ \t]*\n/g, '\\n\\\n')}`,

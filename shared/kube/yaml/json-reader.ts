@@ -3,16 +3,29 @@ import type { Json } from '../json.ts';
 import { LIMITS } from '../limits.ts';
 import { countLineBreaks } from './source.ts';
 
-function isWithinLimits(value: Json, levelsLeft: number): boolean {
-  if (typeof value === 'number') return Number.isFinite(value);
-  if (typeof value !== 'object' || value === null) return true;
-  return levelsLeft > 0 && Object.values(value).every((item) => isWithinLimits(item, levelsLeft - 1));
+/** Looks at the text, since JSON.parse would fill memory with millions of levels before anything could count them. */
+function nestsTooDeep(json: string): boolean {
+  let depth = 0;
+  let inString = false;
+  for (let at = 0; at < json.length && depth <= LIMITS.nesting; at++) {
+    const char = json[at];
+    if (char === '"') inString = !inString;
+    else if (inString) at += Number(char === '\\');
+    else if (char === '[' || char === '{') depth++;
+    else if (char === ']' || char === '}') depth--;
+  }
+  return depth > LIMITS.nesting;
+}
+
+function hasInfinity(value: Json): boolean {
+  if (typeof value === 'number') return !Number.isFinite(value);
+  return typeof value === 'object' && value !== null && Object.values(value).some(hasInfinity);
 }
 
 function parse(text: string): Json | undefined {
   try {
     const value = parseExactJson(text);
-    return isWithinLimits(value, LIMITS.nesting) ? value : undefined;
+    return hasInfinity(value) ? undefined : value;
   } catch {
     return undefined;
   }
@@ -24,7 +37,7 @@ function parse(text: string): Json | undefined {
  */
 export function readJsonValues(text: string, firstLine: number): { value: Json; line: number }[] | undefined {
   const marker = /^(?:---\s+|\s*)(?=[[{])/.exec(text)?.[0];
-  if (marker === undefined) return undefined;
+  if (marker === undefined || nestsTooDeep(text)) return undefined;
   const json = text.slice(marker.length);
   let line = firstLine + countLineBreaks(marker);
   const whole = parse(json);

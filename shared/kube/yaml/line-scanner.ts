@@ -21,17 +21,6 @@ const SHORT_LIST = new RegExp(`\\[ *(?:(?:${LIST_ITEM.source})(?:, *(?:${LIST_IT
 const FLOW_TOKEN = /[[\]{}]|"[^"\\]*(?:\\.[^"\\]*)*"|'[^']*'/gs;
 const DEEPEST_FLOW = 50;
 
-const patternsByIndent: { end: RegExp; margin: RegExp }[] = [];
-
-function blockPatterns(indent: number): { end: RegExp; margin: RegExp } {
-  if (indent > 200) throw NOT_EVERYDAY;
-  patternsByIndent[indent] ??= {
-    end: new RegExp(`\\n {0,${indent - 1}}[^ \\n]`, 'g'),
-    margin: new RegExp(`\\n {1,${indent}}`, 'g'),
-  };
-  return patternsByIndent[indent];
-}
-
 /** What the white space between two lines of a plain or quoted scalar stands for. */
 function foldedGap(gap: string): string {
   return '\n'.repeat(countLineBreaks(gap) - 1) || ' ';
@@ -143,34 +132,43 @@ export class LineScanner {
     return source.includes('\\') ? JSON.parse(source) : source.slice(1, -1);
   }
 
+  /** A block scalar's lines without their indentation, which the first line of text sets. */
+  #blockLines(bodyStart: number, parent: number): string[] {
+    const { text } = this;
+    const lines: string[] = [];
+    let indent = Number.POSITIVE_INFINITY;
+    let widestBlank = 0;
+    let lineStart = bodyStart;
+    while (lineStart < text.length) {
+      const first = this.skipSpaces(lineStart);
+      const end = text.indexOf('\n', first);
+      const width = first - lineStart;
+      if (end === -1) throw NOT_EVERYDAY;
+      if (first === end) {
+        widestBlank = Math.max(widestBlank, width);
+      } else if (indent === Number.POSITIVE_INFINITY) {
+        if (width <= parent || width < widestBlank || text[first] === '\t') throw NOT_EVERYDAY;
+        indent = width;
+      } else if (width < indent) {
+        break;
+      }
+      lines.push(text.slice(Math.min(lineStart + indent, end), end));
+      lineStart = end + 1;
+    }
+    this.finishLine(lineStart - 1);
+    return lines;
+  }
+
   #blockScalar(start: number, parent: number): Json {
     const { text } = this;
     const bodyStart = this.matchEnd(BLOCK_HEADER, start);
     if (bodyStart === -1) throw NOT_EVERYDAY;
-    let widestBlank = 0;
-    let lineStart = bodyStart;
-    let first = this.skipSpaces(lineStart);
-    for (; text[first] === '\n'; first = this.skipSpaces(lineStart)) {
-      widestBlank = Math.max(widestBlank, first - lineStart);
-      lineStart = first + 1;
-    }
-    const indent = first - lineStart;
-    if (indent <= parent || indent < widestBlank || text[first] === '\t') throw NOT_EVERYDAY;
-
-    const patterns = blockPatterns(indent);
-    patterns.end.lastIndex = first;
-    const lastBreak = patterns.end.exec(text)?.index ?? text.length - 1;
-    if (text[lastBreak] !== '\n') throw NOT_EVERYDAY;
-    this.finishLine(lastBreak);
-    let value = text
-      .slice(bodyStart - 1, lastBreak + 1)
-      .replace(patterns.margin, '\n')
-      .slice(1);
-    if (text[start] === '>') value = value.replace(FOLDED_BREAK, (_all, line, empty) => line + (empty || ' '));
-    if (text[start + 1] === '+') return value;
-    let end = value.length;
-    while (value[end - 1] === '\n') end--;
-    return value.slice(0, text[start + 1] === '-' ? end : end + 1);
+    const lines = this.#blockLines(bodyStart, parent);
+    const chomping = text[start + 1];
+    while (chomping !== '+' && lines.at(-1) === '') lines.pop();
+    if (chomping !== '-') lines.push('');
+    const value = lines.join('\n');
+    return text[start] === '>' ? value.replace(FOLDED_BREAK, (_all, line, empty) => line + (empty || ' ')) : value;
   }
 
   #flow(start: number): Json {

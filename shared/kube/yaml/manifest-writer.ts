@@ -1,5 +1,6 @@
 import type { KubeObject } from '../object.ts';
-import { BlockWriter, type Collection, checkOutputSize, isFilledCollection } from './block-writer.ts';
+import { BlockWriter, type Collection, isFilledCollection } from './block-writer.ts';
+import { checkOutputSize } from './output-size.ts';
 
 /** The text of a map or list at one indentation. */
 interface Written {

@@ -1,4 +1,5 @@
 // How Go's YAML library chooses a string's style, and where it breaks long lines.
+import { checkOutputSize } from './output-size.ts';
 import { looksLikeAnotherType } from './scalars.ts';
 
 const WIDTH = 80;
@@ -10,6 +11,7 @@ const LONGEST_KEYWORD = 5;
 const UNPRINTABLE = /[^\n -~\xa0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/;
 const SYNTAX_CLASH = /^(?:[ #,[\]{}&*!|>'"%@`]|[-?](?: |$)|---|\.\.\.)|:(?: |$)| #| $/;
 const UNICODE_BREAK = /[\u2028\u2029]/;
+const AFTER_LINE_BREAKS = /(?<=[\n\u2028\u2029])(?=[^\n\u2028\u2029])/;
 const SPACE_AT_LINE_END = / (?:[\n\u2028\u2029]|$)/;
 const SPACE_BESIDE_UNICODE_BREAK = / [\u2028\u2029]|[\u2028\u2029] /;
 const TO_ESCAPE = /["\\]|[^ -~\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffd]/gu;
@@ -49,6 +51,7 @@ function fold(text: string, column: number, indent: number, escapesSpace = false
     let next = space + 1;
     if (text[space - 1] !== ' ' && (escapesSpace || !doubled)) {
       folded += `${text.slice(start, space)}\n${padding(indent)}${doubled ? '\\' : ''}`;
+      checkOutputSize(folded.length);
       start = next;
       next += Math.max(WIDTH + 1 - indent - Number(doubled), 0);
     }
@@ -64,15 +67,20 @@ export function doubleQuoted(text: string, column: number, indent: number): stri
 }
 
 function singleQuoted(text: string, column: number, indent: number): string {
-  const lines = text.replaceAll("'", "''").split(/(?<=[\u2028\u2029])(?=[^\u2028\u2029])/);
+  const lines = text.replaceAll("'", "''").split(AFTER_LINE_BREAKS);
+  checkOutputSize(lines.length * indent);
   const written = lines.map((line, index) => fold(line, index === 0 ? column + 1 : indent, indent));
   return `'${written.join(padding(indent))}'`;
 }
 
-/** Empty lines stay empty. */
-function indentLines(text: string, pad: string): string {
-  if (UNICODE_BREAK.test(text)) return text.replace(/[\n\u2028\u2029](?=[^\n\u2028\u2029])/g, `$&${pad}`);
-  return text.replace(/\n(?=[^\n])/g, `\n${pad}`);
+/** Indents what follows each run of line breaks, so that empty lines stay empty. */
+function indentLines(text: string, indent: number): string {
+  const isSimple = !text.includes('\n\n') && !UNICODE_BREAK.test(text);
+  const end = isSimple && text.endsWith('\n') ? '\n' : '';
+  // Splitting at a character is several times quicker than at a pattern.
+  const lines = text.slice(0, text.length - end.length).split(isSimple ? '\n' : AFTER_LINE_BREAKS);
+  checkOutputSize(text.length + (lines.length - 1) * indent);
+  return lines.join((isSimple ? '\n' : '') + padding(indent)) + end;
 }
 
 function literal(text: string, indent: number): string {
@@ -80,7 +88,7 @@ function literal(text: string, indent: number): string {
   const ending = text.slice(-2);
   const kept = /^[\n\u2028\u2029]+$/.test(ending) ? '+' : '';
   const chomping = /[\n\u2028\u2029]$/.test(ending) ? kept : '-';
-  return `|${indentHint}${chomping}${indentLines(`\n${text}`, padding(indent))}`;
+  return `|${indentHint}${chomping}${indentLines(`\n${text}`, indent)}`;
 }
 
 /** A block scalar may end its own last line. */
