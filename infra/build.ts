@@ -1,4 +1,5 @@
-// Builds dist/. Name parts (`cli`, `functions`) to build only those.
+// Builds dist/. Name parts (such as `cli`) to build only those.
+import { execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmod, cp, mkdir, readdir, readFile, rm } from 'node:fs/promises';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
@@ -61,7 +62,12 @@ async function buildFunctions(): Promise<void> {
   }
 }
 
-const parts: Record<string, () => Promise<void>> = { cli: buildCli, functions: buildFunctions };
+async function buildLibrary(): Promise<void> {
+  await build({ ...forNode, entryPoints: ['library/index.ts'], outdir: 'dist/library' });
+  execSync('tsc --project tsconfig.types.json', { stdio: 'inherit' });
+}
+
+const parts: Record<string, () => Promise<void>> = { cli: buildCli, functions: buildFunctions, library: buildLibrary };
 const wanted = process.argv.slice(2);
 for (const [name, buildPart] of Object.entries(parts)) {
   if (wanted.length > 0 && !wanted.includes(name)) continue;

@@ -13,6 +13,11 @@ const localCommands: CommandEntry[] = [
   { name: 'render', summary: 'Print the manifests that a bundle gives', load: () => import('./render.ts') },
   { name: 'plan', summary: "Print a bundle's steps, before post-rendering", load: () => import('./plan.ts') },
   { name: 'run', summary: 'Run the pipeline over a folder laid out like the bucket', load: () => import('./run.ts') },
+  {
+    name: 'post-render',
+    summary: "Filter manifests through a Target's chain and owner marks",
+    load: () => import('./post-render.ts'),
+  },
 ];
 
 export const commandGroups: Record<string, readonly CommandEntry[]> = {

@@ -2,7 +2,7 @@ import type { Generated, RenderContext } from '../formats/format.ts';
 import { InputError, type Problem } from '../kube/problem.ts';
 import { secretValuesOf } from '../kube/secrets.ts';
 import type { UnpackedBundle } from '../plan/unpacked-bundle.ts';
-import { maskProblems } from './failure.ts';
+import { hidingSecrets } from './failure.ts';
 import { guardedAmong, reasonsToHold } from './guards.ts';
 import type { Inputs } from './inputs.ts';
 import { isoNow, type Pipeline } from './pipeline.ts';
@@ -68,7 +68,7 @@ export async function prepare(
 /** Adds what the served revision knows to be secret to what a failure already hides. */
 export function hidingServedSecrets(error: unknown, served?: Revision): unknown {
   if (!served || !(error instanceof InputError)) return error;
-  return new InputError(maskProblems(error.problems, secretValuesOf(objectsOfRevision(served))));
+  return hidingSecrets(error, secretValuesOf(objectsOfRevision(served)));
 }
 
 function revisionOf(pipeline: Pipeline, status: Status, { provenance }: Inputs, rendered: Rendered): Revision {

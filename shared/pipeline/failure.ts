@@ -51,6 +51,11 @@ export function maskProblems(problems: readonly Problem[], secrets: Iterable<str
   return problems.map((problem) => ({ ...problem, message: mask(problem.message) }));
 }
 
+export function hidingSecrets(error: unknown, secrets: Iterable<string>): InputError {
+  const { problems, cause } = asInputError(error);
+  return new InputError(maskProblems(problems, secrets), { cause });
+}
+
 /** A render's failure, with every value that may be a secret hidden: a chart's own message can quote anything. */
 export function maskedFailure(
   error: unknown,
@@ -58,7 +63,6 @@ export function maskedFailure(
   bundle: UnpackedBundle<unknown>,
   knownSecrets: readonly string[],
 ): InputError {
-  const { problems, message, cause } = asInputError(error);
-  const secrets = [...knownSecrets, ...secretValuesOf(target.lookup), ...suppliedSecrets(target, bundle, message)];
-  return new InputError(maskProblems(problems, secrets), { cause });
+  const supplied = suppliedSecrets(target, bundle, asInputError(error).message);
+  return hidingSecrets(error, [...knownSecrets, ...secretValuesOf(target.lookup), ...supplied]);
 }

@@ -10,7 +10,7 @@ import type { ResolvedStep } from '../plan/step.ts';
 import type { UnpackedBundle } from '../plan/unpacked-bundle.ts';
 import { finish } from '../postrender/finish.ts';
 import { formatNamed } from './detect.ts';
-import { asInputError, maskedFailure, maskProblems } from './failure.ts';
+import { hidingSecrets, maskedFailure, maskProblems } from './failure.ts';
 
 export interface ResolvedPlan extends Plan {
   steps: ResolvedStep[];
@@ -81,7 +81,6 @@ export async function renderBundle(bundle: UnpackedBundle<unknown>, context: Ren
     const masked = warnings.length > 0 ? maskProblems(warnings, secrets()) : [];
     return { objects, output: outputOf(objects), warnings: masked, generated, drewFresh };
   } catch (error) {
-    const { problems, cause } = asInputError(error);
-    throw new InputError(maskProblems(problems, secrets()), { cause });
+    throw hidingSecrets(error, secrets());
   }
 }

@@ -18,7 +18,10 @@ interface Placed {
 }
 
 /** The namespace is kept because it may come to hold other targets' objects, which deleting it would take along. */
-function withOwnNamespace(objects: SourcedObject[], { namespace, file, name }: ResolvedTarget): SourcedObject[] {
+function withOwnNamespace(
+  objects: readonly SourcedObject[],
+  { namespace, file, name }: ResolvedTarget,
+): readonly SourcedObject[] {
   if (objects.some(({ object }) => groupKindOf(object) === 'Namespace' && object.metadata.name === namespace)) {
     return objects;
   }
@@ -33,7 +36,7 @@ function placed(objects: readonly SourcedObject[], target: ResolvedTarget): Plac
   );
   const place = ({ object, source }: SourcedObject): SourcedObject => {
     const namespace = scopeOf(object) === 'Cluster' ? undefined : object.metadata.namespace || target.namespace;
-    return { object: inNamespace(object, namespace), source };
+    return { object: inNamespace(object, namespace || undefined), source };
   };
   return { objects: objects.map(place), scopeOf };
 }
@@ -53,9 +56,14 @@ function unknownScopeWarnings({ objects, scopeOf }: Placed): Problem[] {
  * Turns what any format gives into what is published: hooks, namespaces, the post-render chain, owner marks, checks
  * and order. Whatever lies below an object's metadata and is not changed keeps its identity.
  */
-export async function finish(objects: readonly SourcedObject[], target: ResolvedTarget): Promise<Finished> {
+export function finish(objects: readonly SourcedObject[], target: ResolvedTarget): Promise<Finished> {
   const installed = objects.filter(({ object }) => !isHookOutsideInstall(object));
-  let current = placed(target.createNamespace ? withOwnNamespace(installed, target) : installed, target);
+  return finishKeepingHooks(installed, target);
+}
+
+/** For a caller that runs every kind of hook itself. If the target's namespace is empty, no object is given one. */
+export async function finishKeepingHooks(objects: readonly SourcedObject[], target: ResolvedTarget): Promise<Finished> {
+  let current = placed(target.createNamespace ? withOwnNamespace(objects, target) : objects, target);
   if (target.postRender.length > 0) {
     const { runChain } = await import('./chain.ts');
     // A member may add objects, or change their kind or namespace.

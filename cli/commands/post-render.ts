@@ -1,0 +1,38 @@
+import { readManifests } from '../../shared/kube/manifests.ts';
+import type { Problem } from '../../shared/kube/problem.ts';
+import { secretValuesOf } from '../../shared/kube/secrets.ts';
+import { writeManifests } from '../../shared/kube/yaml/write.ts';
+import { hidingSecrets, maskProblems } from '../../shared/pipeline/failure.ts';
+import { finishKeepingHooks } from '../../shared/postrender/finish.ts';
+import { defineCommand, UsageError } from '../command.ts';
+import { readInput } from '../read-input.ts';
+import { reportProblems } from '../report.ts';
+import { readTargetOption, resolveWithOptions, targetOptions } from '../target-options.ts';
+
+export const command = defineCommand({
+  operands: [],
+  description:
+    "Filters manifests from standard input to standard output through a Target's post-render chain and owner marks.\nHelm hooks are kept. Unless a namespace is given, objects without one are left for the caller to place.",
+  options: targetOptions,
+  examples: [
+    'kustomize build overlays/prod | lading post-render --target prod.yaml',
+    'helm install shop ./chart --post-renderer lading --post-renderer-args post-render --post-renderer-args --target=prod.yaml',
+  ],
+  async run(_, flags): Promise<number> {
+    const fromFile = await readTargetOption(flags);
+    const name = flags.name ?? fromFile?.name;
+    if (name === undefined) throw new UsageError('give --target or --name');
+    const resolved = await resolveWithOptions(fromFile, fromFile?.spec.bundle?.name ?? name, flags);
+    const target = { ...resolved, namespace: flags.namespace ?? fromFile?.spec.namespace ?? '' };
+    if (target.createNamespace && target.namespace === '') throw new UsageError('createNamespace needs a namespace');
+    const skipped: Problem[] = [];
+    const input = readManifests('stdin', readInput('-'), skipped);
+    const secrets = (): string[] => secretValuesOf(input.map(({ object }) => object));
+    const { objects, warnings } = await finishKeepingHooks(input, target).catch((error: unknown) => {
+      throw hidingSecrets(error, secrets());
+    });
+    reportProblems('warning', maskProblems([...skipped, ...warnings], secrets()));
+    process.stdout.write(Buffer.concat(writeManifests(objects)));
+    return 0;
+  },
+});

@@ -1,0 +1,61 @@
+import type { Bundle } from '../shared/bundle/bundle.ts';
+import type { ResolvedTarget } from '../shared/config/resolved-target.ts';
+import { type ReadInput, readTarget, resolveTarget, type TargetSpec } from '../shared/config/target.ts';
+import type { Generated } from '../shared/formats/format.ts';
+import { FORMAT_NAMES } from '../shared/formats/index.ts';
+import { stringifyExactJson } from '../shared/kube/exact-json.ts';
+import type { Json } from '../shared/kube/json.ts';
+import type { KubeObject } from '../shared/kube/object.ts';
+import type { Problem } from '../shared/kube/problem.ts';
+import { detectFormat } from '../shared/pipeline/detect.ts';
+import { renderBundle } from '../shared/pipeline/render.ts';
+import { systemEntropy } from '../shared/pipeline/system.ts';
+import { digestOfFiles, unpackBundle } from '../shared/pipeline/unpack.ts';
+import type { UnpackedBundle } from '../shared/plan/unpacked-bundle.ts';
+
+export type OpenedBundle = UnpackedBundle<unknown>;
+
+export interface RenderResult {
+  yaml: string;
+  /** A copy of your own. Integers that a double cannot hold are bigints. */
+  readonly objects: KubeObject[];
+  warnings: Problem[];
+  /** Holds secrets. Store it, and pass it to the target's next render to keep its passwords and certificates. */
+  generated?: Generated;
+}
+
+/** Does the work that no target affects. Open a bundle once and render it many times. */
+export async function openBundle(bundle: Bundle, format?: string): Promise<OpenedBundle> {
+  return unpackBundle(detectFormat(bundle, format), digestOfFiles(bundle.files));
+}
+
+/** Checks a Target's `spec` and fills in its defaults. `read` gives `values/<name>.yaml` and `clusters/<name>.yaml`. */
+export async function createTarget(
+  name: string,
+  spec: TargetSpec = {},
+  read: ReadInput = async () => undefined,
+): Promise<ResolvedTarget> {
+  const document = { apiVersion: 'lading/v1', kind: 'Target', metadata: { name }, spec } as unknown as Json;
+  const target = await readTarget(name, Buffer.from(stringifyExactJson(document)), FORMAT_NAMES);
+  return resolveTarget(target, spec.bundle?.name ?? name, read);
+}
+
+/** What the pipeline would publish. Throws InputError for bad input. */
+export async function render(
+  bundle: OpenedBundle,
+  target: ResolvedTarget,
+  { generated, now = new Date() }: { generated?: Generated; now?: Date } = {},
+): Promise<RenderResult> {
+  const rendered = await renderBundle(bundle, { target, generated, now, clock: Date.now, entropy: systemEntropy });
+  let objects: KubeObject[] | undefined;
+  return {
+    yaml: Buffer.concat(rendered.output.pieces).toString(),
+    // Copied only on demand: the originals share their parts with other targets' objects.
+    get objects(): KubeObject[] {
+      objects ??= structuredClone(rendered.objects);
+      return objects;
+    },
+    warnings: rendered.warnings,
+    generated: rendered.generated,
+  };
+}
