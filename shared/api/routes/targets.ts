@@ -1,0 +1,79 @@
+import * as z from 'zod/mini';
+import * as field from '../fields.ts';
+import { type Route, YAML } from '../route.ts';
+import * as schema from '../schemas.ts';
+
+const revision = z.optional(field.revision);
+
+export const targetRoutes = {
+  listTargets: {
+    method: 'GET',
+    path: '/targets',
+    access: 'view',
+    summary: 'List targets',
+    params: z.strictObject({
+      selector: z.optional(field.selector),
+      state: z.optional(schema.State),
+      bundle: z.optional(field.name),
+      search: z.optional(schema.described('Part of the name.', z.string())),
+      ...field.paging,
+    }),
+    response: schema.pageOf(schema.TargetRow),
+  },
+  getStatus: {
+    method: 'GET',
+    path: '/status/{target}',
+    access: 'view',
+    summary: "Read a target's status",
+    params: z.strictObject({ target: field.target, check: field.flag }),
+    response: schema.TargetStatus,
+  },
+  listRevisions: {
+    method: 'GET',
+    path: '/revisions/{target}',
+    access: 'view',
+    summary: "List a target's revisions, newest first",
+    params: z.strictObject({ target: field.target, ...field.paging }),
+    response: schema.pageOf(schema.Revision),
+  },
+  listObjects: {
+    method: 'GET',
+    path: '/objects/{target}',
+    access: 'view',
+    summary: "List a revision's objects in apply order; by default the served one's",
+    params: z.strictObject({ target: field.target, revision, ...field.paging }),
+    response: schema.pageOf(schema.ObjectRow),
+  },
+  getDiff: {
+    method: 'GET',
+    path: '/diffs/{target}',
+    access: 'view',
+    summary: 'Compare two revisions; by default the held render, or else the served one, with the one before',
+    params: z.strictObject({ target: field.target, from: revision, to: revision, yaml: field.flag }),
+    response: schema.Diff,
+  },
+  getOutput: {
+    method: 'GET',
+    path: '/output/{target}',
+    access: 'reveal',
+    summary: "Read a revision's manifests; by default the served one's",
+    params: z.strictObject({ target: field.target, revision }),
+    response: YAML,
+  },
+  listSteps: {
+    method: 'GET',
+    path: '/steps/targets/{target}',
+    access: 'reveal',
+    summary: "List the steps that a target's current inputs give",
+    params: z.strictObject({ target: field.target, ...field.paging }),
+    response: schema.pageOf(schema.StepRow),
+  },
+  getStep: {
+    method: 'GET',
+    path: '/steps/targets/{target}/{index}',
+    access: 'reveal',
+    summary: "Read the manifest of one of a target's steps",
+    params: z.strictObject({ target: field.target, index: field.index }),
+    response: YAML,
+  },
+} as const satisfies Record<string, Route>;
