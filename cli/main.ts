@@ -60,6 +60,11 @@ function report(error: unknown): number {
   return 2;
 }
 
-// A reader such as `head` may close the pipe early, which is not a failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : report(error)));
-process.exitCode = await dispatch(process.argv.slice(2)).catch(report);
+/** Runs a command line, and gives the exit code. */
+export function main(args: string[]): Promise<number> {
+  // A reader such as `head` may close the pipe early, which is not a failure.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+    process.exit(error.code === 'EPIPE' ? 0 : report(error)),
+  );
+  return dispatch(args).catch(report);
+}

@@ -1,0 +1,49 @@
+// The command is one script with saved bytecode, because loading it as dozens of modules cost more than a render.
+import { execFileSync } from 'node:child_process';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { forNode } from './options.ts';
+
+const FOLDER = 'dist/cli';
+
+/** Imports that are large and that most runs do not need. */
+const HEAVY =
+  /^(?:@aws-|@smithy\/|@kubernetes\/|(?:yaml|re2js|node-forge|bcryptjs|web-tree-sitter)$)|\/wasm\.ts$|\.generated\.json$/;
+
+const PROLOGUE = '"use strict";const __fileUrl=require("node:url").pathToFileURL(__filename).href;';
+
+const asScript: BuildOptions = {
+  ...forNode,
+  format: 'cjs',
+  supported: { 'dynamic-import': false },
+  define: { ...forNode.define, 'import.meta.url': '__fileUrl', 'import.meta.dirname': '__dirname' },
+  banner: { js: PROLOGUE },
+};
+
+/** Builds each heavy import as a file of its own, which is read only when the code that imports it first runs. */
+function keepApart(): Plugin {
+  const built = new Map<string, Promise<unknown>>();
+  return {
+    name: 'keep-apart',
+    setup: ({ onResolve }) =>
+      onResolve({ filter: HEAVY }, async ({ path, resolveDir }) => {
+        const file = `parts/${path.replace(/^\W+/, '').replace(/\W+/g, '-')}.cjs`;
+        const stdin = { contents: `module.exports = require(${JSON.stringify(path)})`, resolveDir };
+        if (!built.has(file)) built.set(file, build({ ...asScript, stdin, outfile: `${FOLDER}/${file}` }));
+        await built.get(file);
+        return { path: `./${file}`, external: true };
+      }),
+  };
+}
+
+export async function buildCli(): Promise<void> {
+  await build({
+    ...asScript,
+    entryPoints: ['cli/main.ts'],
+    outfile: `${FOLDER}/main.js`,
+    plugins: [keepApart()],
+    banner: { js: `(function(module,require,__filename,__dirname){${PROLOGUE}` },
+    footer: { js: '})' },
+  });
+  await build({ ...asScript, entryPoints: ['cli/launcher.ts'], outfile: `${FOLDER}/lading.cjs`, banner: {} });
+  execFileSync(process.execPath, ['infra/build/save-bytecode.ts', FOLDER], { stdio: 'pipe' });
+}
