@@ -5,6 +5,8 @@ import { InputError, type Problem, throwIfAny } from './problem.ts';
 import { readYamlDocuments } from './yaml/read.ts';
 import { newAliasBudget } from './yaml/tree.ts';
 
+type Fault = [field: string, message: string];
+
 interface Findings {
   objects: SourcedObject[];
   problems: Problem[];
@@ -19,22 +21,29 @@ function isText(value: Json | undefined): value is string {
   return typeof value === 'string' && value !== '';
 }
 
-/** The field at fault and what is wrong with it, for each part that every object needs. */
-function shapeFaults({ apiVersion, kind, metadata }: JsonMap): [string, string][] {
-  const faults: [string, string][] = [];
+function typeFaults({ apiVersion, kind }: JsonMap): Fault[] {
+  const faults: Fault[] = [];
   if (!isText(apiVersion)) faults.push(['apiVersion', apiVersion ? 'must be a string' : 'is missing']);
   if (!isText(kind)) faults.push(['kind', kind ? 'must be a string' : 'is missing']);
-  if (faults.length > 0) return faults;
-  if (!isMap(metadata))
-    return [metadata ? ['metadata', 'must be a map'] : ['metadata.name', `is missing from a ${kind}`]];
+  if (isText(apiVersion) && !/^[\w./-]+$/.test(apiVersion)) faults.push(['apiVersion', 'is not a group/version']);
+  if (isText(kind) && !/^[A-Za-z][\w-]*$/.test(kind)) faults.push(['kind', 'may hold only ASCII letters and digits']);
+  return faults;
+}
+
+function metadataFaults(object: JsonMap): Fault[] {
+  const metadata = object.metadata ?? {};
+  if (!isMap(metadata)) return [['metadata', 'must be a map']];
+  const faults: Fault[] = [];
   for (const field of ['name', 'generateName', 'namespace']) {
-    if (typeof (metadata[field] ?? '') !== 'string') faults.push([`metadata.${field}`, 'must be a string; quote it']);
+    const value = metadata[field] ?? '';
+    if (typeof value !== 'string') faults.push([`metadata.${field}`, 'must be a string; quote it']);
+    else if (/\p{Cc}/u.test(value)) faults.push([`metadata.${field}`, 'has a line break or control character']);
   }
   for (const field of ['labels', 'annotations']) {
     if (!isMap(metadata[field] ?? {})) faults.push([`metadata.${field}`, 'must be a map']);
   }
   if (faults.length === 0 && !metadata.name && !metadata.generateName) {
-    faults.push(['metadata.name', `is missing from a ${kind}`]);
+    faults.push(['metadata.name', `is missing from this ${object.kind}`]);
   }
   return faults;
 }
@@ -85,7 +94,8 @@ function collect(value: JsonMap, source: Source, path: string, findings: Finding
   } else if (isList(value)) {
     collectItems(value, source, path, findings);
   } else {
-    const faults = shapeFaults(value);
+    const ofType = typeFaults(value);
+    const faults = ofType.length > 0 ? ofType : metadataFaults(value);
     for (const [field, message] of faults) findings.problems.push({ ...source, field: path + field, message });
     if (faults.length === 0) findings.objects.push({ object: value as KubeObject, source });
   }

@@ -107,6 +107,14 @@ test('the problems of all files come together', () => {
   );
 });
 
+test.each([
+  ['kind', configMap('a').replace('ConfigMap', '"ConfigMap "')],
+  ['apiVersion', configMap('a').replace('v1', '"apps/ v1"')],
+  ['metadata.name', configMap('"a\\n"')],
+])('a %s that no cluster would take is refused', (field, text) => {
+  expect(() => unpack({ 'a.yaml': text })).toThrow(`a.yaml:1: ${field}: `);
+});
+
 test('a bundle without objects is refused', () => {
   expect(() => unpack({ 'README.md': 'hello', 'values.yaml': 'a: 1' })).toThrow(/no Kubernetes objects/);
 });

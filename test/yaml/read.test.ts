@@ -104,6 +104,9 @@ describe('a fault', () => {
     ['b: [hunter2, .inf]', /infinity/],
     ['b: &x [hunter2, *x]', /inside the value/],
     ['<<: hunter2', /merges a map/],
+    ['b:\xa0hunter2\nc: 1', /no-break space/],
+    ['```', /Markdown/],
+    ['b: &x\n!!str hunter2: 1', /has no value/],
   ])('in %j gives the line and cause, and quotes nothing', (line, cause) => {
     const problem = problemOf(`z: 0\n---\na: "1"\n${line}\n`);
     expect(problem).toEqual({ file: 'in.yaml', line: 4, message: expect.stringMatching(cause) });

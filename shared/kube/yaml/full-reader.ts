@@ -5,16 +5,17 @@ import { LIMITS, MIB } from '../limits.ts';
 import {
   checkCharacters,
   checkEmptyItems,
+  checkEmptyNode,
   checkLayout,
   checkOpensLine,
   checkPlain,
   checkProperties,
   checkQuoted,
   correctBlockScalar,
-  faultOf,
   Rewrite,
   type Span,
 } from './go-syntax.ts';
+import { faultOf } from './parser-errors.ts';
 import { countLineBreaks } from './source.ts';
 import { type AliasBudget, jsonOf, Node, YamlFault } from './tree.ts';
 
@@ -120,6 +121,9 @@ class Composer {
   }
 
   #leave(state: LoaderState): void {
+    if (state.result === null && state.tag !== null) {
+      checkEmptyNode(this.#text, { start: this.#lastPosition, end: state.position });
+    }
     this.#advance(state.position);
     const open = this.#open.pop() as OpenNode;
     checkProperties(state.anchor, state.tag, open.start);
@@ -163,8 +167,9 @@ class Composer {
     const entries = Array.isArray(collection)
       ? collection
       : Object.keys(collection).map((serial) => this.#keys[Number(serial)]);
-    for (const entry of entries)
+    for (const entry of entries) {
       if (entry instanceof Node && entry.text !== '') checkOpensLine(this.#text, entry.offset);
+    }
   }
 
   #repeat(node: Node, offset: number): Node {

@@ -1,6 +1,5 @@
 // Where Go's YAML syntax is not js-yaml's. Each difference is corrected, rewritten or refused; none passes silently.
-import type { YAMLException } from 'js-yaml';
-import { TOO_DEEP, YamlFault } from './tree.ts';
+import { YamlFault } from './tree.ts';
 
 export interface Span {
   start: number;
@@ -75,13 +74,17 @@ export function checkQuoted(text: string, span: Span): void {
   if (rewritten !== source) throw new Rewrite(text, span, rewritten);
 }
 
+/** That of the first line of text, or without any text the width of the widest line. */
+function indentOf(text: string, hasText: boolean): number {
+  const lines = text.split('\n');
+  if (hasText) return lines.find((line) => /[^ ]/.test(line))?.search(/[^ ]/) ?? 0;
+  return lines.reduce((widest, line) => Math.max(widest, line.length), 0);
+}
+
 /** How many spaces js-yaml took off each line of a block scalar. */
 function marginOf(body: string, value: string): number {
-  const lines = [body, value].map((text) => text.split('\n'));
-  const widths = !/[^ \n]/.test(value)
-    ? lines.map((all) => all.reduce((widest, line) => Math.max(widest, line.length), 0))
-    : lines.map((all) => all.find((line) => /[^ ]/.test(line))?.search(/[^ ]/) ?? 0);
-  return (widths[0] ?? 0) - (widths[1] ?? 0);
+  const hasText = /[^ \n]/.test(value);
+  return indentOf(body, hasText) - indentOf(value, hasText);
 }
 
 /** Go's value for a block scalar. js-yaml has added a line break to a text that ended without one. */
@@ -141,6 +144,14 @@ export function checkProperties(anchor: string | null, tag: string | null, offse
   }
 }
 
+/** js-yaml gives an empty value the tag or anchor that opens the next line, which belongs to the next key. */
+export function checkEmptyNode(text: string, { start, end }: Span): void {
+  const source = text.slice(start, end).replace(/(?<!\S)#[^\n]*/g, '');
+  if (source.trim().includes('\n')) {
+    throw new YamlFault('a tag or anchor has no value, and another opens the next line; write null', start);
+  }
+}
+
 /** Checks what lies between scalars and flow collections: indentation, indicators and comments. */
 export function checkLayout(text: string, spans: readonly Span[]): void {
   let from = 0;
@@ -151,43 +162,4 @@ export function checkLayout(text: string, spans: readonly Span[]): void {
     refuseMatch(gap, /[\u2028\u2029] *[^ \n#]/, from, STRAY_UNICODE_BREAK);
     from = Math.max(from, end);
   }
-}
-
-const REASONS: [RegExp, string][] = [
-  [/^nesting exceeded/, TOO_DEEP],
-  [/^tab characters/, TAB_IN_INDENTATION],
-  [/^unidentified alias/, 'an alias names no earlier anchor; quote text that starts with "*"'],
-  [/^bad indentation of a mapping/, 'bad indentation of a mapping entry, or a value that needs quotes'],
-  [/^end of the stream or a document/, 'unexpected text; check its indentation, or start a new document with ---'],
-];
-
-/** The fault behind one of js-yaml's errors, in words that quote nothing: an alias or tag may be a mistyped password. */
-export function faultOf({ reason, mark }: YAMLException, text: string): YamlFault {
-  const at = Math.min(mark.position, text.length);
-  const before = text.slice(at - mark.column, at);
-  const rest = text.slice(at, at + 2);
-  if (reason === 'unknown escape sequence' && rest[0] === "'") return new Rewrite(text, { start: at - 1, end: at }, '');
-  if (/^-[,\]}]/.test(rest) && reason.startsWith('missed comma')) {
-    return new Rewrite(text, { start: at, end: at + 1 }, "'-'");
-  }
-  const isTightComment = reason === 'a line break is expected' && rest[0] === '#';
-  // Go lets a block scalar's header stand directly under its key.
-  const isUnderKey = /^[|>]/.test(rest) && before.trim() === '' && followsKeyAt(text, at - mark.column, mark.column);
-  if (isTightComment || isUnderKey) return new Rewrite(text, { start: at, end: at }, ' ');
-  if (/^ *\t/.test(before + rest)) return new YamlFault(TAB_IN_INDENTATION, at);
-  return new YamlFault(
-    REASONS.find(([pattern]) => pattern.test(reason))?.[1] ?? reason.replace(/(?: "|: | !<).*/s, ''),
-    at,
-  );
-}
-
-/** Whether the last text before a line is a key or a dash at the given column, with no value yet. */
-function followsKeyAt(text: string, lineStart: number, column: number): boolean {
-  const lines = text.slice(0, lineStart).split('\n');
-  const line =
-    lines
-      .findLast((earlier) => !/^ *(?:#|$)/.test(earlier))
-      ?.replace(/ #.*/, '')
-      .trimEnd() ?? '';
-  return line.endsWith(':') ? /^ *(?:- +)*/.exec(line)?.[0].length === column : line.slice(column) === '-';
 }
