@@ -65,7 +65,8 @@ describe('writeManifests', () => {
         object('a', shared),
         object('b', shared),
         object('c', { deeper: [shared] }),
-        object('d', shared),
+        object('d', { before: 1, field: shared }),
+        object('e', { field: shared, later: 2 }),
       ];
       const expected = objects.map((each) => `---\n${writeYaml(each)}`).join('');
       expect([published(objects), published(objects)]).toEqual([expected, expected]);
@@ -77,6 +78,12 @@ describe('writeManifests', () => {
   test('encodes a large shared field once', () => {
     const spec = { schema: 'x'.repeat(10_000) };
     const [, second, third] = ['a', 'b', 'c'].map((name) => writeManifests([object(name, spec)]));
+    expect(third.at(-1)).toBe(second.at(-1));
+  });
+
+  test('encodes a large shared field of a copied spec once', () => {
+    const versions = ['x'.repeat(10_000)];
+    const [, second, third] = ['a', 'b', 'c'].map((name) => writeManifests([object(name, { name, versions })]));
     expect(third.at(-1)).toBe(second.at(-1));
   });
 

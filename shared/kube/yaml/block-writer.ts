@@ -14,7 +14,7 @@ export interface Spelling {
 export type Collection = Json[] | JsonMap;
 
 /** A key with its text, colon included. A long or multi-line key has none, and is written after `?`. */
-export interface Key {
+interface Key {
   name: string;
   label: string | undefined;
 }
@@ -29,7 +29,7 @@ const MOST_SHAPES = 20_000;
 const MOST_KEYS_IN_SHAPE = 40;
 const LONGEST_SIMPLE_KEY = 128;
 
-export function isFilledCollection(value: Json): value is Collection {
+function isFilledCollection(value: Json): value is Collection {
   if (typeof value !== 'object' || value === null) return false;
   if (Array.isArray(value)) return value.length > 0;
   for (const _ in value) return true;

@@ -1,6 +1,8 @@
+import { isMap, type Json, type JsonMap } from '../json.ts';
 import type { KubeObject } from '../object.ts';
-import { BlockWriter, type Collection, isFilledCollection } from './block-writer.ts';
+import { BlockWriter, type Collection } from './block-writer.ts';
 import { checkOutputSize } from './output-size.ts';
+import { padding } from './write-string.ts';
 
 /** The text of a map or list at one indentation. */
 interface Written {
@@ -15,45 +17,78 @@ const SHORTEST_KEPT = 100;
 /** Below this, a piece of its own costs more than encoding the text again. */
 const SHORTEST_PIECE = 4096;
 
+class Pieces {
+  readonly #pieces: Uint8Array[] = [];
+  #size = 0;
+  #text = '';
+
+  addText(text: string): void {
+    this.#text += text;
+    checkOutputSize(this.#size + this.#text.length);
+  }
+
+  addBytes(bytes: Uint8Array): void {
+    this.#encodeText();
+    this.#push(bytes);
+  }
+
+  finish(): Uint8Array[] {
+    this.#encodeText();
+    return this.#pieces;
+  }
+
+  #encodeText(): void {
+    if (this.#text !== '') this.#push(Buffer.from(this.#text));
+    this.#text = '';
+  }
+
+  #push(bytes: Uint8Array): void {
+    this.#pieces.push(bytes);
+    this.#size += bytes.length;
+    checkOutputSize(this.#size);
+  }
+}
+
 /** Writes whole files, and remembers by identity what the renders of a fleet share. Values must never change. */
 export class ManifestWriter extends BlockWriter {
   readonly #written = new WeakMap<Collection, Written>();
 
   file(objects: readonly KubeObject[]): Uint8Array[] {
-    const pieces: Uint8Array[] = [];
-    let size = 0;
-    let text = '';
-    const add = (bytes: Uint8Array): void => {
-      pieces.push(bytes);
-      size += bytes.length;
-    };
+    const output = new Pieces();
     for (const object of objects) {
-      text += '---\n';
-      for (const key of this.keysOf(object)) {
-        const value = object[key.name];
-        const large =
-          key.label !== undefined && isFilledCollection(value ?? null) && this.#largeBytes(value as Collection);
-        if (large) {
-          add(Buffer.from(`${text}${key.label}\n${Array.isArray(value) ? '' : '  '}`));
-          add(large);
-          text = '';
-        } else if (value !== undefined) {
-          text += this.entry(key, value, 0);
-        }
-        checkOutputSize(size + text.length);
-      }
+      output.addText('---\n');
+      this.#addFields(object, 0, output);
     }
-    if (text !== '') add(Buffer.from(text));
-    checkOutputSize(size);
-    return pieces;
+    return output.finish();
   }
 
-  /** The bytes of a top-level field that was written before and is large, such as a CRD's `spec`. */
-  #largeBytes(value: Collection): Uint8Array | undefined {
-    const written = this.#written.get(value);
-    if (written?.indent !== (Array.isArray(value) ? 0 : 2) || written.text.length < SHORTEST_PIECE) return undefined;
-    written.bytes ??= Buffer.from(written.text);
-    return written.bytes;
+  /** Large fields that were written before, such as a CRD's `spec` or `spec.versions`, become pieces of their own. */
+  #addFields(map: JsonMap, indent: number, output: Pieces): void {
+    for (const key of this.keysOf(map)) {
+      const value = map[key.name];
+      if (value === undefined) continue;
+      const large = key.label === undefined ? undefined : this.#large(value, indent);
+      if (large !== undefined) {
+        large.bytes ??= Buffer.from(large.text);
+        output.addText(`${padding(indent)}${key.label}\n${padding(large.indent)}`);
+        output.addBytes(large.bytes);
+      } else if (indent === 0 && key.label === 'spec:' && this.#hasLargeField(value)) {
+        output.addText('spec:\n');
+        this.#addFields(value, 2, output);
+      } else {
+        output.addText(padding(indent) + this.entry(key, value, indent));
+      }
+    }
+  }
+
+  #large(value: Json, keyIndent: number): Written | undefined {
+    const written = typeof value === 'object' && value !== null ? this.#written.get(value) : undefined;
+    const indent = Array.isArray(value) ? keyIndent : keyIndent + 2;
+    return written?.indent === indent && written.text.length >= SHORTEST_PIECE ? written : undefined;
+  }
+
+  #hasLargeField(value: Json): value is JsonMap {
+    return isMap(value) && Object.values(value).some((field) => this.#large(field, 2) !== undefined);
   }
 
   override collection(value: Collection, indent: number): string {
