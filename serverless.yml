@@ -79,3 +79,4 @@ resources:
   - ${file(infra/queues.yml)}
   - ${file(infra/roles.yml)}
   - ${file(infra/alarms.yml)}
+  - ${file(infra/user-policies.yml)}

@@ -95,7 +95,6 @@ Resources:
               - Effect: Allow
                 Action: s3:DeleteObject
                 Resource:
-                  - !Sub ${Bucket.Arn}/bundles/*
                   - !Sub ${Bucket.Arn}/targets/*
                   - !Sub ${Bucket.Arn}/values/*
                   - !Sub ${Bucket.Arn}/clusters/*
