@@ -1,0 +1,58 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import {
+  cpuMs,
+  LADING,
+  median,
+  peakMb,
+  printTable,
+  type Row,
+  scratchFolder,
+  targetFiles,
+  writeFiles,
+} from './measure.ts';
+
+const TARGETS = 200;
+
+/** Per target, from a cold start: a first render, then a render after every Target is edited, then an idle run. */
+function fleetMs(archive: Uint8Array): { first: number; again: number; idle: number } {
+  const folder = scratchFolder({ 'bundles/app/1.0.0.tgz': archive, ...targetFiles(TARGETS) });
+  const run = (): number => cpuMs([...LADING, 'run', folder]) / TARGETS;
+  const first = run();
+  writeFiles(folder, targetFiles(TARGETS, { postRender: [{ labels: { round: 'two' } }] }));
+  const times = { first, again: run(), idle: run() };
+  rmSync(folder, { recursive: true });
+  return times;
+}
+
+function rowFor(bundle: string, hasHelm: boolean): Row {
+  const archive = execFileSync('tar', ['-czh', '-C', dirname(bundle), basename(bundle)], { maxBuffer: 2 ** 28 });
+  const [, middle] = [0, 1, 2].map(() => fleetMs(archive)).sort((left, right) => left.first - right.first);
+  const { first = 0, again = 0, idle = 0 } = middle ?? {};
+  const cold = median(() => cpuMs([...LADING, 'render', bundle, '--name', 'demo', '-n', 'apps']));
+  const row = {
+    bundle: basename(/\/(bundle|api|[\d.]+)$/.test(bundle) ? dirname(bundle) : bundle),
+    'one cold render': cold,
+    'a new target': first,
+    'a changed one': again,
+    'an unchanged one': idle,
+    'peak MB': peakMb(['run', scratchFolder({ 'bundles/app/1.0.0.tgz': archive, ...targetFiles(TARGETS) })]),
+  };
+  if (!hasHelm || !existsSync(join(bundle, 'Chart.yaml'))) return row;
+  const helm = median(() => cpuMs(['helm', 'template', 'demo', bundle, '-n', 'apps', '--include-crds']));
+  return { ...row, helm, 'helm / new target': helm / first, 'cold / helm': cold / helm };
+}
+
+export function benchFleet(bundles: readonly string[]): void {
+  const hasHelm = spawnSync('helm', ['version']).status === 0;
+  if (!hasHelm) console.error('helm is not on PATH, so there is nothing to compare with.');
+  const rows = bundles.map((bundle) => rowFor(bundle, hasHelm));
+  const geometricMean = (column: string): [string, number] => {
+    const ratios = rows.map((row) => row[column]).filter((cell) => typeof cell === 'number');
+    return [column, Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length)];
+  };
+  const means = Object.fromEntries(['helm / new target', 'cold / helm'].map(geometricMean));
+  const summary = rows.some((row) => 'helm' in row) ? [{ bundle: 'geometric mean', ...means }] : [];
+  printTable(`CPU ms; a target's is a share of one \`lading run\` over ${TARGETS}`, [...rows, ...summary]);
+}

@@ -1,0 +1,26 @@
+// npm run bench -- [--only PART] [BUNDLE...]. docs/performance.md explains each part.
+import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { benchFleet } from './fleet.ts';
+import { benchGrowth } from './growth.ts';
+import { benchHandlers } from './handlers.ts';
+import { benchMemory } from './memory.ts';
+
+const { values, positionals } = parseArgs({
+  options: { only: { type: 'string', multiple: true } },
+  allowPositionals: true,
+});
+const bundles = (positionals.length > 0 ? positionals : ['examples/bundles/shop/1.0.0']).map((path) => resolve(path));
+
+const parts: Record<string, () => void | Promise<void>> = {
+  fleet: () => benchFleet(bundles),
+  handlers: benchHandlers,
+  growth: benchGrowth,
+  memory: benchMemory,
+};
+
+for (const name of values.only ?? Object.keys(parts)) {
+  const part = parts[name];
+  if (!part) throw new Error(`--only takes one of ${Object.keys(parts).join(', ')}`);
+  await part();
+}
