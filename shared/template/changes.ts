@@ -1,0 +1,55 @@
+import { getKey, setKey } from '../kube/json.ts';
+import { Failure } from './failure.ts';
+import { NIL_MAP, type Value, type ValueMap } from './value.ts';
+
+/**
+ * The only way in which a template changes a value in place. Every change can be undone, so a host may lend the same
+ * values to one run after another without copying them.
+ */
+export class Changes {
+  private readonly maps = new Map<ValueMap, Map<string, Value | undefined>>();
+  private readonly lists = new Map<Value[], Value[]>();
+
+  set(map: ValueMap, key: string, value: Value): void {
+    if (map === NIL_MAP) throw new Failure('assignment to entry in nil map');
+    this.remember(map, key);
+    setKey(map, key, value);
+  }
+
+  delete(map: ValueMap, key: string): void {
+    if (!Object.hasOwn(map, key)) return;
+    this.remember(map, key);
+    delete map[key];
+  }
+
+  sort<Item extends Value>(list: Item[], compare: (left: Item, right: Item) => number): void {
+    if (!this.lists.has(list)) this.lists.set(list, list.slice());
+    list.sort(compare);
+  }
+
+  /** Whether this container itself, as opposed to something inside it, has been changed. */
+  has(container: ValueMap | Value[]): boolean {
+    return Array.isArray(container) ? this.lists.has(container) : this.maps.has(container);
+  }
+
+  undo(): void {
+    for (const [map, originals] of this.maps) {
+      for (const [key, original] of originals) {
+        if (original === undefined) delete map[key];
+        else setKey(map, key, original);
+      }
+    }
+    for (const [list, original] of this.lists) Object.assign(list, original);
+    this.maps.clear();
+    this.lists.clear();
+  }
+
+  private remember(map: ValueMap, key: string): void {
+    let originals = this.maps.get(map);
+    if (!originals) {
+      originals = new Map();
+      this.maps.set(map, originals);
+    }
+    if (!originals.has(key)) originals.set(key, getKey(map, key));
+  }
+}

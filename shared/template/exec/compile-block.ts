@@ -1,0 +1,97 @@
+import { located } from '../failure.ts';
+import { sprint } from '../fmt/print.ts';
+import type { Block, Control, Statement } from '../parse/syntax.ts';
+import { isTrue } from '../value.ts';
+import { compileAnyNil } from './compile-expression.ts';
+import { compileRange } from './compile-range.ts';
+import type { Context, Render } from './context.ts';
+
+const nothing: Render = () => '';
+
+export function compileBlock(block: Block | undefined, context: Context): Render {
+  if (!block) return nothing;
+  const { texts, jumps } = block;
+  const opening = texts[0] as string;
+  if (block.statements.length === 0) return () => opening;
+  const parts = block.statements.map((statement) => compileStatement(statement, context));
+  if (parts.length === 1 && opening === '' && texts[1] === '') return parts[0] as Render;
+  return (dot, variables, run) => {
+    let output = opening;
+    for (let at = 0; at < parts.length; at++) {
+      output += (parts[at] as Render)(dot, variables, run);
+      if (jumps && run.jump !== undefined) break;
+      output += texts[at + 1];
+    }
+    return output;
+  };
+}
+
+function compileStatement(node: Statement, context: Context): Render {
+  switch (node.kind) {
+    case 'action':
+      return compileAction(node, context);
+    case 'if':
+    case 'with':
+      return compileCondition(node, context);
+    case 'range':
+      return compileRange(node, context);
+    case 'template':
+      return compileTemplateCall(node, context);
+    default:
+      return compileJump(node.kind);
+  }
+}
+
+function compileAction(node: Extract<Statement, { kind: 'action' }>, context: Context): Render {
+  const evaluate = compileAnyNil(node.expression, context);
+  const isSilent = node.expression.kind === 'assignment';
+  return (dot, variables, run) => {
+    const value = evaluate(dot, variables, run);
+    if (isSilent) return '';
+    if (typeof value === 'string') return value;
+    if (value === undefined || value === null) return '<no value>';
+    try {
+      const text = sprint(value);
+      run.budget.reserve(text.length);
+      return text;
+    } catch (error) {
+      throw located(error, context.source, node);
+    }
+  };
+}
+
+function compileCondition(node: Control, context: Context): Render {
+  const subject = compileAnyNil(node.subject, context);
+  const movesDot = node.kind === 'with';
+  let body: Render | undefined;
+  let otherwise: Render | undefined;
+  return (dot, variables, run) => {
+    const value = subject(dot, variables, run);
+    if (value === true || (value !== false && isTrue(value))) {
+      body ??= compileBlock(node.body, context);
+      return body(movesDot ? value : dot, variables, run);
+    }
+    if (node.otherwise === undefined) return '';
+    otherwise ??= compileBlock(node.otherwise, context);
+    return otherwise(dot, variables, run);
+  };
+}
+
+function compileTemplateCall(node: Extract<Statement, { kind: 'template' }>, context: Context): Render {
+  const argument = node.argument && compileAnyNil(node.argument, context);
+  return (dot, variables, run) => {
+    const value = argument?.(dot, variables, run) ?? null;
+    try {
+      return run.execute(node.name, value);
+    } catch (error) {
+      throw located(error, context.source, node);
+    }
+  };
+}
+
+function compileJump(jump: 'break' | 'continue'): Render {
+  return (_dot, _variables, run) => {
+    run.jump = jump;
+    return '';
+  };
+}

@@ -1,0 +1,104 @@
+import { checkSize, deeper } from '../budget.ts';
+import { sortedKeys, textOfBytes } from '../utf8.ts';
+import {
+  Bytes,
+  elementsOf,
+  goTypeOf,
+  Integer,
+  isNilContainer,
+  Struct,
+  typeOf,
+  type Value,
+  type ValueMap,
+} from '../value.ts';
+import { floatText } from './format-float.ts';
+import { type Directive, formatFloat, formatInteger, formatString, pad } from './format-scalar.ts';
+
+const PLAIN: Directive = { verb: 'v' };
+
+/** A value as `%v` prints it. */
+export function sprint(value: Value): string {
+  if (typeof value === 'string') return value;
+  if (typeof value === 'number') return floatText(value);
+  return typeof value === 'object' ? formatValue(value, PLAIN) : String(value);
+}
+
+/** Go's `fmt.Sprint`, which puts a space only between two operands that are not strings. */
+export function sprintAll(values: readonly Value[]): string {
+  return joinTexts(values, '', (value, at) => {
+    const isSpaced = at > 0 && typeof value !== 'string' && typeof values[at - 1] !== 'string';
+    return isSpaced ? ` ${sprint(value)}` : sprint(value);
+  });
+}
+
+/** Joins the texts of items, and refuses as soon as they pass the size limit. */
+export function joinTexts<Item>(
+  items: readonly Item[],
+  separator: string,
+  textOf: (item: Item, at: number) => string,
+): string {
+  if (items.length === 1) return textOf(items[0] as Item, 0);
+  let length = 0;
+  const texts = items.map((item, at) => {
+    const text = textOf(item, at);
+    length += text.length + separator.length;
+    checkSize(length);
+    return text;
+  });
+  return texts.join(separator);
+}
+
+/** Applies a directive to a value, or to each element of it. A verb that does not fit is reported in the text. */
+export function formatValue(value: Value, directive: Directive, depth = 0): string {
+  if (directive.verb === 'T') return formatString(typeOf(value), { ...directive, verb: 's' }) as string;
+  const text = directive.verb === 'p' || directive.verb === 'w' ? undefined : formatByType(value, directive, depth);
+  if (text !== undefined) return text;
+  const operand =
+    value === null ? '<nil>' : `${typeOf(value)}=${formatValue(value, { ...directive, verb: 'v' }, depth)}`;
+  return `%!${directive.verb}(${operand})`;
+}
+
+function formatByType(value: Value, directive: Directive, depth: number): string | undefined {
+  const { verb, goSyntax } = directive;
+  switch (typeof value) {
+    case 'string':
+      return formatString(value, directive);
+    case 'number':
+      return formatFloat(value, directive);
+    case 'bigint':
+      return formatInteger(value, false, directive);
+    case 'boolean':
+      return verb === 'v' || verb === 't' ? pad(String(value), directive) : undefined;
+  }
+  if (value === null) {
+    if (depth > 0) return goSyntax ? 'interface {}(nil)' : '<nil>';
+    return verb === 'v' ? pad('<nil>', directive) : undefined;
+  }
+  const type = goTypeOf(value);
+  if (type?.text && !goSyntax && 'vsxXq'.includes(verb)) return formatString(type.text(value as never), directive);
+  if (value instanceof Integer) return formatInteger(value.value, value.type.name.startsWith('uint'), directive);
+  if (value instanceof Bytes && 'sxXq'.includes(verb)) return formatString(textOfBytes(value.data), directive);
+  if (goSyntax && isNilContainer(value)) return `${typeOf(value)}(nil)`;
+  return formatContainer(value, directive, deeper(depth));
+}
+
+function formatContainer(value: Value[] | ValueMap | Bytes | Struct, directive: Directive, depth: number): string {
+  const { goSyntax, fieldNames } = directive;
+  const separator = goSyntax ? ', ' : ' ';
+  const format = (item: Value | undefined): string => formatValue(item ?? null, directive, depth);
+  if (value instanceof Struct) {
+    const { name } = value.type;
+    const fields = joinTexts(Object.entries(value.fields), separator, ([field, item]) =>
+      goSyntax || fieldNames ? `${field}:${format(item)}` : format(item),
+    );
+    return `${name.startsWith('*') ? '&' : ''}${goSyntax ? name.replace('*', '') : ''}{${fields}}`;
+  }
+  const elements = elementsOf(value);
+  if (elements) {
+    const items = joinTexts(elements, separator, format);
+    return goSyntax ? `${value instanceof Bytes ? '[]byte' : typeOf(value)}{${items}}` : `[${items}]`;
+  }
+  const map = value as ValueMap;
+  const entries = joinTexts(sortedKeys(map), separator, (key) => `${format(key)}:${format(map[key])}`);
+  return goSyntax ? `${typeOf(map)}{${entries}}` : `map[${entries}]`;
+}

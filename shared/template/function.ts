@@ -1,0 +1,47 @@
+import type { Run } from './run.ts';
+import type { Value, ValueMap } from './value.ts';
+
+/** Each Go parameter type, and what the implementation receives for it. */
+interface Received {
+  any: Value;
+  string: string;
+  bool: boolean;
+  int: number;
+  int64: bigint;
+  float: number;
+  /** `map[string]interface {}`. A nil arrives as NIL_MAP. */
+  map: ValueMap;
+  /** `[]interface {}`. A nil arrives as NIL_LIST. */
+  list: Value[];
+  /** A method's receiver, which the implementation annotates. */
+  self: never;
+}
+
+export type ParameterType = keyof Received;
+
+type Arguments<Types extends readonly ParameterType[]> = { [Index in keyof Types]: Received[Types[Index]] };
+
+/** The engine checks the count and types of arguments as Go does, then calls with the Run last. */
+export interface TemplateFunction {
+  parameters: readonly ParameterType[];
+  /** The type of any further arguments, which arrive as one fresh array. */
+  rest: ParameterType | undefined;
+  call(...args: unknown[]): Value;
+}
+
+export type FunctionTable = Readonly<Record<string, TemplateFunction>>;
+
+export function fn<const Types extends readonly ParameterType[], Host = unknown>(
+  parameters: Types,
+  call: (...args: [...Arguments<Types>, Run<Host>]) => Value,
+): TemplateFunction {
+  return { parameters, rest: undefined, call: call as TemplateFunction['call'] };
+}
+
+export function variadic<const Types extends readonly ParameterType[], Rest extends ParameterType, Host = unknown>(
+  parameters: Types,
+  rest: Rest,
+  call: (...args: [...Arguments<Types>, Received[Rest][], Run<Host>]) => Value,
+): TemplateFunction {
+  return { parameters, rest, call: call as TemplateFunction['call'] };
+}

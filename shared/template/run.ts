@@ -1,0 +1,90 @@
+import { Budget, checkSize } from './budget.ts';
+import { Changes } from './changes.ts';
+import { Failure, reported } from './failure.ts';
+import type { Template, TemplateSet } from './template-set.ts';
+import type { Value } from './value.ts';
+
+const MAX_DEPTH = 1000;
+
+export interface RunOptions<Host> {
+  /** State for the host's own functions. */
+  host: Host;
+  /** The time that templates see. It is asked for only when one looks. */
+  now(): Date;
+  /** Real milliseconds, for the time limit. */
+  clock(): number;
+}
+
+/** One render: any number of executions that share a budget and see each other's changes to values. */
+export class Run<Host = unknown> {
+  readonly host: Host;
+  readonly now: () => Date;
+  readonly budget: Budget;
+  readonly changes = new Changes();
+  /** Set by `break` or `continue` until its loop has seen it. */
+  jump: 'break' | 'continue' | undefined = undefined;
+  private readonly templates: TemplateSet;
+  /** What the texts that are being executed have defined. */
+  private shadows: ReadonlyMap<string, Template> | undefined = undefined;
+  private depth = 0;
+  private outputLength = 0;
+
+  constructor(templates: TemplateSet, { host, now, clock }: RunOptions<Host>) {
+    this.templates = templates;
+    this.host = host;
+    this.now = now;
+    this.budget = new Budget(clock);
+  }
+
+  /** Runs a named template. A function may call this too; the outermost call throws InputError. */
+  execute(name: string, dot: Value): string {
+    if (this.depth > 0) return this.enter(this.find(name), dot);
+    try {
+      const output = this.enter(this.find(name), dot);
+      this.outputLength += output.length;
+      checkSize(this.outputLength);
+      return output;
+    } catch (error) {
+      throw reported(error, name);
+    }
+  }
+
+  /** For functions: runs text as a template. What it defines shadows other templates until it ends. */
+  executeText(text: string, dot: Value): string {
+    if (!text.includes('{{')) return text;
+    const { main, defined } = this.templates.parseText(text);
+    const outer = this.shadows;
+    if (defined.size > 0) {
+      const visible = [...defined].filter(([name, template]) => !template.isBlank || !this.lookUp(name));
+      this.shadows = new Map([...(outer ?? []), ...visible]);
+    }
+    try {
+      return this.enter(main, dot);
+    } finally {
+      this.shadows = outer;
+    }
+  }
+
+  private lookUp(name: string): Template | undefined {
+    return this.shadows?.get(name) ?? this.templates.get(name);
+  }
+
+  private find(name: string): Template {
+    const template = this.lookUp(name);
+    if (template) return template;
+    throw new Failure(`no template ${JSON.stringify(name.slice(0, 200))} is defined`);
+  }
+
+  private enter(template: Template, dot: Value): string {
+    if (this.depth > MAX_DEPTH) throw new Failure(`templates are nested too deeply, past ${MAX_DEPTH} calls`);
+    this.budget.step();
+    this.depth++;
+    try {
+      const output = template.render(dot ?? undefined, this);
+      checkSize(output.length);
+      return output;
+    } finally {
+      this.depth--;
+    }
+  }
+}

@@ -1,0 +1,126 @@
+import { getKey, setKey } from '../../kube/json.ts';
+import { type Budget, deeper, ELEMENT_BYTES } from '../budget.ts';
+import { Failure } from '../failure.ts';
+import { type FunctionTable, fn, type TemplateFunction, variadic } from '../function.ts';
+import type { Run } from '../run.ts';
+import { sortedKeys } from '../utf8.ts';
+import {
+  Boxed,
+  goTypeOf,
+  isNilContainer,
+  isTrue,
+  isValueMap,
+  NIL_MAP,
+  STRING_LIST,
+  sliceOf,
+  typed,
+  typeOf,
+  type Value,
+  type ValueMap,
+} from '../value.ts';
+import { toText } from './conversions.ts';
+import { withMustForms } from './must-forms.ts';
+
+function dict(items: Value[]): ValueMap {
+  const map: ValueMap = {};
+  for (let at = 0; at < items.length; at += 2) {
+    setKey(map, toText(items[at] as Value), at + 1 < items.length ? (items[at + 1] as Value) : '');
+  }
+  return map;
+}
+
+function pick(map: ValueMap, keys: string[]): ValueMap {
+  const picked: ValueMap = {};
+  for (const key of keys) if (Object.hasOwn(map, key)) setKey(picked, key, map[key] as Value);
+  return picked;
+}
+
+function dig(args: Value[]): Value {
+  if (args.length < 3) throw new Failure('dig needs at least three arguments');
+  const keys = args.slice(0, -2);
+  if (!keys.every((key) => typeof key === 'string')) throw new Failure("dig's keys must be strings");
+  let value: Value | undefined = args.at(-1) as Value;
+  for (const key of keys) {
+    if (!isValueMap(value) || goTypeOf(value))
+      throw new Failure(`dig expected map[string]interface {}; got ${typeOf(value)}`);
+    value = getKey(value, key);
+    if (value === undefined) return args.at(-2) as Value;
+  }
+  return value;
+}
+
+/** Maps on both sides merge. Whatever else is taken from the source is shared with it, not copied. */
+function mergeInto(target: ValueMap, source: ValueMap, overwrites: boolean, run: Run, depth: number): void {
+  run.budget.step();
+  for (const key of Object.keys(source)) {
+    const offered = source[key] as Value;
+    const held = getKey(target, key);
+    if (isValueMap(offered) && isValueMap(held) && held !== NIL_MAP) {
+      if (held !== offered) mergeInto(held, offered, overwrites, run, deeper(depth));
+      if (isTrue(held)) continue;
+    }
+    if (held !== offered && (overwrites || (offered !== null && !isTrue(held)))) run.changes.set(target, key, offered);
+  }
+}
+
+function merging(overwrites: boolean): TemplateFunction {
+  return variadic(['map'], 'map', (first, sources, run) => {
+    const target = first === NIL_MAP && sources.some((source) => source !== NIL_MAP) ? {} : first;
+    for (const source of sources) mergeInto(target, source, overwrites, run, 0);
+    return target;
+  });
+}
+
+function deepCopy(value: Value, budget: Budget, depth: number): Value {
+  if (typeof value !== 'object' || value === null || value instanceof Boxed || isNilContainer(value)) return value;
+  budget.step();
+  const inner = deeper(depth);
+  if (Array.isArray(value)) {
+    budget.reserve(value.length * ELEMENT_BYTES);
+    const list = sliceOf(value, 0);
+    for (let at = 0; at < list.length; at++) list[at] = deepCopy(list[at] as Value, budget, inner);
+    return list;
+  }
+  const map = { ...(value as ValueMap) };
+  for (const key of Object.keys(map)) {
+    const item = map[key] as Value;
+    if (typeof item === 'object') setKey(map, key, deepCopy(item, budget, inner));
+  }
+  return map;
+}
+
+export const maps: FunctionTable = {
+  dict: variadic([], 'any', dict),
+  get: fn(['map', 'string'], (map, key) => (Object.hasOwn(map, key) ? (map[key] as Value) : '')),
+  hasKey: fn(['map', 'string'], (map, key) => Object.hasOwn(map, key)),
+  set: fn(['map', 'string', 'any'], (map, key, value, { changes }) => {
+    changes.set(map, key, value);
+    return map;
+  }),
+  unset: fn(['map', 'string'], (map, key, { changes }) => {
+    changes.delete(map, key);
+    return map;
+  }),
+  pluck: variadic(['string'], 'map', (key, sources) =>
+    sources.map((map) => getKey(map, key)).filter((value) => value !== undefined),
+  ),
+  // Go's order is random. Sorting makes the same inputs give the same output.
+  keys: variadic([], 'map', (sources) => typed(sources.flatMap(sortedKeys), STRING_LIST)),
+  values: fn(['map'], (map) => sortedKeys(map).map((key) => map[key] as Value)),
+  pick: variadic(['map'], 'string', pick),
+  omit: variadic(['map'], 'string', (map, keys) =>
+    pick(
+      map,
+      Object.keys(map).filter((key) => !keys.includes(key)),
+    ),
+  ),
+  dig: variadic([], 'any', dig),
+  ...withMustForms({
+    merge: merging(false),
+    mergeOverwrite: merging(true),
+    deepCopy: fn(['any'], (value, { budget }) => {
+      if (value === null) throw new Failure('cannot copy nil');
+      return deepCopy(value, budget, 0);
+    }),
+  }),
+};

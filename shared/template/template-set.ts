@@ -1,0 +1,104 @@
+import { MIB } from '../kube/limits.ts';
+import { builtins } from './builtins.ts';
+import { compileBlock } from './exec/compile-block.ts';
+import type { Context, Operand, Render } from './exec/context.ts';
+import { reported, type TemplateSource } from './failure.ts';
+import type { FunctionTable, TemplateFunction } from './function.ts';
+import { parseTemplates } from './parse/parse-templates.ts';
+import type { Definition } from './parse/syntax.ts';
+import type { Run } from './run.ts';
+
+/** How much text that arrives at run time stays parsed. */
+const TEXT_CACHE_LENGTH = 4 * MIB;
+
+/** A parsed template. It is compiled when it first runs, and so is each of its branches. */
+export class Template {
+  readonly isBlank: boolean;
+  private readonly definition: Definition;
+  private readonly context: Context;
+  private compiled: Render | undefined = undefined;
+
+  constructor(definition: Definition, context: Context) {
+    this.definition = definition;
+    this.context = context;
+    this.isBlank = definition.isBlank;
+  }
+
+  render(dot: Operand, run: Run): string {
+    this.compiled ??= compileBlock(this.definition.body, this.context);
+    const variables: Operand[] = new Array(this.definition.slotCount);
+    variables[0] = dot;
+    return this.compiled(dot, variables, run);
+  }
+}
+
+interface Parsed {
+  main: Template;
+  defined: Map<string, Template>;
+}
+
+export interface TemplateOptions {
+  /** Field names match keys regardless of case, and any field of a missing key is missing too. Default: false. */
+  looseFields?: boolean;
+}
+
+/** Templates that can call each other. It holds nothing of any run, so one set serves every target. */
+export class TemplateSet {
+  private readonly functions: ReadonlyMap<string, TemplateFunction>;
+  private readonly looseFields: boolean;
+  private readonly templates = new Map<string, Template>();
+  private readonly texts = new Map<string, Parsed>();
+  private textsLength = 0;
+
+  /** The functions come on top of Go's built-in ones, and may replace them. */
+  constructor(functions: FunctionTable, { looseFields = false }: TemplateOptions = {}) {
+    this.functions = new Map(Object.entries({ ...builtins, ...functions }));
+    this.looseFields = looseFields;
+  }
+
+  /** Adds a file as a template, and all that it defines. The last definition that is not blank wins. */
+  add(file: string, text: string): void {
+    try {
+      const { main, defined } = this.parse({ file, text });
+      this.define(file, main);
+      for (const [name, template] of defined) this.define(name, template);
+    } catch (error) {
+      throw reported(error, file);
+    }
+  }
+
+  has(name: string): boolean {
+    return this.templates.has(name);
+  }
+
+  get(name: string): Template | undefined {
+    return this.templates.get(name);
+  }
+
+  /** Parses text without adding it to the set. */
+  parseText(text: string): Parsed {
+    let parsed = this.texts.get(text);
+    if (parsed) return parsed;
+    parsed = this.parse({ text });
+    this.textsLength += text.length;
+    if (this.textsLength > TEXT_CACHE_LENGTH) {
+      this.texts.clear();
+      this.textsLength = 0;
+    } else {
+      this.texts.set(text, parsed);
+    }
+    return parsed;
+  }
+
+  private define(name: string, template: Template): void {
+    if (!template.isBlank || !this.has(name)) this.templates.set(name, template);
+  }
+
+  private parse(source: TemplateSource): Parsed {
+    const context = { source, looseFields: this.looseFields };
+    const { main, definitions } = parseTemplates(source, this.functions);
+    const defined = new Map<string, Template>();
+    for (const [name, definition] of definitions) defined.set(name, new Template(definition, context));
+    return { main: new Template(main, context), defined };
+  }
+}
