@@ -2,6 +2,7 @@ import pMap from 'p-map';
 import { FORMAT_NAMES } from '../formats/index.ts';
 import { listAll, pagesOf } from '../store/listing.ts';
 import type { Entry } from '../store/ports.ts';
+import { visitPages } from '../store/split-listing.ts';
 import { keys, PREFIX, targetOfStatusKey } from './keys.ts';
 import type { Pipeline } from './pipeline.ts';
 import { unlessDamaged } from './record.ts';
@@ -9,6 +10,7 @@ import { readStatus, type Status } from './status.ts';
 import { uploadsAmong } from './uploads.ts';
 
 const CONCURRENT_REQUESTS = 32;
+const TARGETS_PER_RANGE = 1000;
 
 /** What the statuses still need. */
 interface References {
@@ -57,19 +59,24 @@ async function currentSourceKeys(pipeline: Pipeline): Promise<Set<string>> {
 
 /**
  * Deletes records that are older than the grace period and that nothing needs, and gives their count. The grace
- * period also protects a record that a worker has written and not yet committed.
+ * period also protects a record that a worker has written and not yet committed. The names of a large fleet's
+ * targets make listing their revisions quicker, and change nothing else.
  */
-export async function collectGarbage(pipeline: Pipeline): Promise<number> {
+export async function collectGarbage(pipeline: Pipeline, targets: readonly string[] = []): Promise<number> {
   const { store, clock, graceMs } = pipeline;
   const cutoff = clock() - graceMs;
   let collected = 0;
-  const collect = async (prefix: string, isNeeded: (key: string) => Promise<boolean>): Promise<void> => {
+  const collect = async (
+    prefix: string,
+    isNeeded: (key: string) => Promise<boolean>,
+    cuts: string[] = [],
+  ): Promise<void> => {
     const visit = async ({ key, modified }: Entry): Promise<void> => {
       if (modified > cutoff || (await isNeeded(key))) return;
       await store.delete(key);
       collected++;
     };
-    for await (const page of pagesOf(store, prefix)) await pMap(page, visit, { concurrency: CONCURRENT_REQUESTS });
+    await visitPages(store, prefix, cuts, (page) => pMap(page, visit, { concurrency: CONCURRENT_REQUESTS }));
   };
   // Statuses are read only once something is old enough to go.
   let references: Promise<References> | undefined;
@@ -79,7 +86,10 @@ export async function collectGarbage(pipeline: Pipeline): Promise<number> {
     return references;
   };
   await collect(PREFIX.unpacked, async (key) => (await referenced()).unpackedKeys.has(key));
-  await collect(PREFIX.revisions, async (key) => needsRevision(pipeline, await referenced(), key));
+  const cuts = targets
+    .filter((_, index) => (index + 1) % TARGETS_PER_RANGE === 0)
+    .map((name) => keys.revision(name, ''));
+  await collect(PREFIX.revisions, async (key) => needsRevision(pipeline, await referenced(), key), cuts);
   await collect(PREFIX.sources, async (key) => {
     sourceKeys ??= currentSourceKeys(pipeline);
     return (await sourceKeys).has(key);

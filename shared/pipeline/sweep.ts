@@ -48,5 +48,5 @@ export async function queueEveryTarget(pipeline: Pipeline, force = false): Promi
 
 export async function sweep(pipeline: Pipeline): Promise<SweepReport> {
   const found = await queueEveryTarget(pipeline);
-  return { ...found, collected: await collectGarbage(pipeline) };
+  return { ...found, collected: await collectGarbage(pipeline, found.targets) };
 }
