@@ -1,4 +1,5 @@
 import { type FieldPath, formatPath } from '../../config/document.ts';
+import { stringifyExactJson } from '../../kube/exact-json.ts';
 import { getKey, isMap, type Json, type JsonMap, setKey, valueAt } from '../../kube/json.ts';
 import type { KubeObject } from '../../kube/object.ts';
 import { InputError } from '../../kube/problem.ts';
@@ -39,11 +40,14 @@ function mergeMap(original: Json | undefined, patch: JsonMap, rule: MergeRule, p
   return result;
 }
 
+function secondKeyOf(item: Json, key: string): Json {
+  return valueAt(item, key) ?? KEY_DEFAULTS[key] ?? null;
+}
+
 /** The originals that a patch's item stands for. One that leaves the second key out may mean an item with any. */
 function counterparts(sameMainKey: readonly Json[], item: Json, second: string | undefined): readonly Json[] {
   if (second === undefined) return sameMainKey;
-  const secondOf = (value: Json): Json | undefined => valueAt(value, second) ?? KEY_DEFAULTS[second];
-  const exact = sameMainKey.filter((original) => secondOf(original) === secondOf(item));
+  const exact = sameMainKey.filter((original) => secondKeyOf(original, second) === secondKeyOf(item, second));
   return exact.length > 0 || valueAt(item, second) !== undefined ? exact : sameMainKey.slice(0, 1);
 }
 
@@ -57,10 +61,13 @@ function mergeItems(originals: readonly Json[], patch: readonly Json[], rule: Me
   }
   const staysInPlace = second !== undefined && [...originals, ...patch].some((item) => valueAt(item, second));
   const leading: Json[] = [];
+  const seen = new Set<string>();
   const outcomes = new Map<Json, Json | undefined>();
   for (const [index, item] of patch.entries()) {
     if (isListDirective(item)) continue;
     if (!isMap(item) || item[main] == null) fail([...path, index], `needs a ${main}, by which this list is merged`);
+    const identity = stringifyExactJson([item[main], second === undefined ? null : secondKeyOf(item, second)]);
+    if (seen.size === seen.add(identity).size) fail([...path, index], `has the same ${main} as an earlier item`);
     const matches = counterparts(byMainKey.get(item[main]) ?? [], item, second);
     const last = matches.at(-1);
     const merged = mergeMap(last, item, rule, [...path, index]);

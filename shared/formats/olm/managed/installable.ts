@@ -2,7 +2,7 @@
 import type { ResolvedTarget } from '../../../config/resolved-target.ts';
 import { isMap, type Json, valueAt } from '../../../kube/json.ts';
 import { CSV_OWNER_ANNOTATION, withMarks } from '../../../kube/marks.ts';
-import { groupKindOf, groupOf, identityOf, type KubeObject, type SourcedObject } from '../../../kube/object.ts';
+import { groupKindOf, groupOf, identityOf, type KubeObject, nameOf, type SourcedObject } from '../../../kube/object.ts';
 import { ownerReferencesOf } from '../../../kube/ownership.ts';
 import { inNamespace, isCrd, scopesOf } from '../../../kube/scopes.ts';
 import type { Step } from '../../../plan/step.ts';
@@ -69,7 +69,7 @@ export function installable(
   const placed = objects.map((object) => inNamespace(object, scopeOf(object) === 'Cluster' ? undefined : namespace));
   const shipped = new Set(placed.filter((object) => !isGenerated(object)).map(identityOf));
   return placed.flatMap((object, index) => {
-    if (isGenerated(object) && (!object.metadata.name || shipped.has(identityOf(object)))) return [];
+    if (isGenerated(object) && (nameOf(object) === '' || shipped.has(identityOf(object)))) return [];
     const { resolving, source } = steps[index] as Step;
     const owned = withoutCsvReferences(withOwnership(withNamedSubjects(object), resolving, namespace));
     // OLM's caches see only objects that have this label.

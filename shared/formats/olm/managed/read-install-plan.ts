@@ -60,8 +60,9 @@ function catalogEntryOf({ replaces, properties }: JsonMap): CatalogEntry | undef
 }
 
 /** OLM leaves the type out of the manifests that it generates. */
-function typed(manifest: JsonMap, { group, version, kind }: Resource): KubeObject | undefined {
-  if (!isMap(manifest.metadata)) return undefined;
+function typed(manifest: JsonMap, { group, version, kind, name }: Resource): KubeObject | undefined {
+  const { metadata } = manifest;
+  if (!isMap(metadata) || (metadata.name || metadata.generateName || '') !== name) return undefined;
   const type = { apiVersion: group ? `${group}/${version}` : version, kind: kind === 'BundleSecret' ? 'Secret' : kind };
   return { ...manifest, ...type } as KubeObject;
 }
@@ -95,7 +96,9 @@ export async function readInstallPlan(
     const reference = asReference(manifest);
     if (!reference) {
       const embedded = typed(manifest, resource);
-      return embedded ? { embedded } : 'is neither an object with metadata nor a complete reference to a ConfigMap';
+      return embedded
+        ? { embedded }
+        : 'is neither an object with the name of its step nor a complete reference to a ConfigMap';
     }
     const name = `ConfigMap/${reference.namespace}/${reference.name}`;
     const [configMap, entry] = [byIdentity.get(name), catalogEntryOf(reference)];

@@ -15,7 +15,6 @@ export interface WebhookServer {
 }
 
 const DEFAULT_PORT = 443;
-const LAST_PORT = 65_535;
 /** X.509's limit, past which cert-manager refuses a Certificate. Clients look only at the DNS names. */
 const COMMON_NAME_LENGTH = 64;
 
@@ -31,14 +30,13 @@ function servicePorts(webhooks: readonly Webhook[]): Map<string, ServicePort> {
   const routes = webhooks.map(routeOf).sort((a, b) => a.port - b.port || compareText(order(a.target), order(b.target)));
   const taken = new Set(routes.map(({ port }) => port));
   const ports = new Map<string, ServicePort>();
+  let spare = DEFAULT_PORT;
   for (const [index, { key, port: wanted, target }] of routes.entries()) {
     if (ports.has(key)) continue;
-    let port = wanted;
-    if (routes[index - 1]?.port === wanted) {
-      if (typeof target === 'number') port = target;
-      while (taken.has(port) && taken.size < LAST_PORT) port = (port % LAST_PORT) + 1;
-      taken.add(port);
-    }
+    while (taken.has(spare)) spare++;
+    const other = typeof target === 'number' && !taken.has(target) ? target : spare;
+    const port = routes[index - 1]?.port === wanted ? other : wanted;
+    taken.add(port);
     ports.set(key, { name: String(port), port, targetPort: target });
   }
   return ports;
