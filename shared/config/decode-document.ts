@@ -32,6 +32,7 @@ class Decoder {
       const option = optionFor(def, value);
       return option ? this.copy(option, value, path) : value;
     }
+    if (def.type === 'object' && value === null && this.#lenient) return {};
     if (def.type === 'object' && isMap(value)) return this.#copyObject(def, value, path);
     if (def.type === 'array' && Array.isArray(value)) {
       return value.map((item, index) => this.copy(def.element, item, [...path, index]));

@@ -63,7 +63,3 @@ export class ConfigDocument<Value = unknown> {
       .sort((left, right) => (left.line ?? 0) - (right.line ?? 0));
   }
 }
-
-export async function problemsOf(documents: Iterable<ConfigDocument>, severity: Severity): Promise<Problem[]> {
-  return (await Promise.all([...documents].map((document) => document.problems(severity)))).flat();
-}

@@ -3,7 +3,7 @@ import { isMap, type Json } from '../kube/json.ts';
 import { groupKindOf } from '../kube/object.ts';
 import { InputError, throwIfAny } from '../kube/problem.ts';
 import { decodeDocument } from './decode-document.ts';
-import { type ConfigDocument, problemsOf } from './document.ts';
+import type { ConfigDocument } from './document.ts';
 import { type RawDocument, readDocuments } from './read-documents.ts';
 
 /** Declared as a method so that kinds with different values fit in one list. */
@@ -82,6 +82,6 @@ export async function readConfigFile<Value, Context>(
   if (second)
     throw new InputError({ file, line: second.line, message: `a second document; a file holds one ${kind.kind}` });
   const document = await decodeDocument(kind, first.value, first.origin);
-  throwIfAny(await problemsOf([document], 'error'));
+  throwIfAny(await document.problems('error'));
   return document;
 }

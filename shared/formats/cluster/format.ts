@@ -1,4 +1,4 @@
-import { type ConfigDocument, problemsOf } from '../../config/document.ts';
+import type { ConfigDocument, Severity } from '../../config/document.ts';
 import { ConfigManager } from '../../config/manager.ts';
 import { sameJson } from '../../kube/json.ts';
 import { identityOf, type KubeObject, type Source, type SourcedObject } from '../../kube/object.ts';
@@ -22,6 +22,16 @@ for (const { datacenter, machine, otherKinds = [] } of PROVIDERS) {
 
 function textAt(document: ConfigDocument, path: string): string {
   return new Field(document).at(path).text;
+}
+
+/** Each message ends with its object's name, since several objects of a file have the same fields. */
+async function problemsOf(documents: Iterable<ConfigDocument>, severity: Severity): Promise<Problem[]> {
+  const named = [...documents].map(async (document) => {
+    const name = `${textAt(document, 'kind')}/${textAt(document, 'metadata.name')}`;
+    const problems = await document.problems(severity);
+    return problems.map((problem) => ({ ...problem, message: `${problem.message} (in ${name})` }));
+  });
+  return (await Promise.all(named)).flat();
 }
 
 /** Of two objects with one name the later wins, unless only the earlier is in the Cluster's namespace. */
@@ -65,12 +75,9 @@ function unused(documents: Iterable<[ConfigDocument, Source]>, used: readonly So
     const object = document.value as KubeObject;
     const winner = taken.get(identityOf(object));
     if (!winner) {
-      document.warn(
-        [],
-        `the Cluster does not refer to this ${object.kind}, so it is published without defaults or checks`,
-      );
+      document.warn([], `the Cluster does not refer to this object, so it is published without defaults or checks`);
     } else if (!sameJson(winner.object, object)) {
-      document.warn([], `this ${object.kind} is replaced by the one from ${winner.source.file}:${winner.source.line}`);
+      document.warn([], `is replaced by the one from ${winner.source.file}:${winner.source.line}`);
     }
     return winner ? [] : [{ object, source }];
   });

@@ -1,7 +1,9 @@
 import type { FormatEntry } from '../format.ts';
 
+const MODEL_FILE = /^model\/(?:.*\/)?(?:files|packages|services|users|disks)\//;
+
 export const node: FormatEntry = {
   name: 'node',
-  recognises: () => false,
-  load: () => Promise.reject(new Error('the node format is not built yet')),
+  recognises: (files) => [...files.keys()].some((path) => MODEL_FILE.test(path)),
+  load: () => import('./format.ts').then((module) => module.nodeFormat),
 };

@@ -1,0 +1,49 @@
+import { readDocuments } from '../../config/read-documents.ts';
+import { applyValueFlags } from '../../config/set-flags.ts';
+import { mergeValues, readValues } from '../../config/values.ts';
+import type { JsonMap } from '../../kube/json.ts';
+import { InputError, type Problem } from '../../kube/problem.ts';
+import { embeddedStep } from '../../plan/step.ts';
+import type { Format, Plan, RenderContext } from '../format.ts';
+import { loadTasks } from './load-tasks.ts';
+import { assetFinder, checkValues } from './node-values.ts';
+import { inDependencyOrder } from './order.ts';
+import { cloudInitSecret } from './output/cloud-init.ts';
+import { kubeadmObjects } from './output/kubeadm.ts';
+import { rendererFor } from './templates.ts';
+import { type Folder, modelOf } from './walk.ts';
+
+const OUTPUTS = { 'cloud-init': cloudInitSecret, kubeadm: kubeadmObjects };
+
+async function plan(model: Folder, defaults: JsonMap, context: RenderContext): Promise<Plan> {
+  const { target } = context;
+  const tags = new Set(target.node.tags);
+  const merged = mergeValues(defaults, applyValueFlags(target.values, target.valueFlags));
+  const values = await checkValues(merged, { file: `the values of ${target.name}` });
+  const warnings: Problem[] = [];
+  const render = rendererFor(values, tags, context);
+  const { byKey, effective } = await loadTasks(model, tags, { render, findAsset: assetFinder(values), warnings });
+  const objects = OUTPUTS[target.node.output](effective, target);
+  return {
+    steps: objects.map((object) => embeddedStep(target.bundleName, { object, source: { file: 'model' } })),
+    tasks: inDependencyOrder(byKey),
+    warnings,
+  };
+}
+
+/** Its data is the bundle's own values. */
+export const nodeFormat: Format<JsonMap> = {
+  async unpack(bundle) {
+    const files = new Map([...bundle.files].filter(([path]) => path.startsWith('model/')));
+    if (modelOf(files).size === 0) throw new InputError({ message: 'the bundle has no model/ folder' });
+    const [file, bytes] = [...bundle.files].find(([path]) => /^values\.ya?ml$/i.test(path)) ?? [];
+    const values = file && bytes ? readValues(file, bytes) : {};
+    if (file && bytes) await checkValues(values, readDocuments(file, bytes)[0]?.origin ?? { file });
+    return { resources: [], data: values, files, warnings: [] };
+  },
+
+  open({ files = new Map(), data }) {
+    const model = modelOf(files);
+    return (context) => plan(model, data, context);
+  },
+};
