@@ -1,7 +1,6 @@
-import { isDnsLabel } from './text.ts';
-
+/** Kubernetes limits only the whole name, not its parts. */
 export function isDnsSubdomain(name: string): boolean {
-  return name.length <= 253 && name.split('.').every(isDnsLabel);
+  return name.length <= 253 && name.split('.').every((part) => /^[a-z0-9](?:[-a-z0-9]*[a-z0-9])?$/.test(part));
 }
 
 export function isLabelValue(value: string): boolean {

@@ -30,7 +30,8 @@ const MAX_ALTERNATIVES = 32;
 
 const IDENTIFIERS = String.raw`[0-9A-Za-z-]+(?:\.[0-9A-Za-z-]+)*`;
 const VERSION = new RegExp(String.raw`^v?(\d+)(?:\.(\d+))?(?:\.(\d+))?(?:-(${IDENTIFIERS}))?(?:\+(${IDENTIFIERS}))?$`);
-const BOUND = String.raw`v?[\dxX*]+(?:\.[\dxX*]+){0,2}(?:-${IDENTIFIERS})?(?:\+${IDENTIFIERS})?`;
+// Helm lets a bar pass for a digit here, which changes what `1||2 - 3` means.
+const BOUND = String.raw`v?[\dxX*|]+(?:\.[\dxX*|]+){0,2}(?:-${IDENTIFIERS})?(?:\+${IDENTIFIERS})?`;
 const SPACE = String.raw`[ \t\n\f\r]`;
 const HYPHEN_RANGE = new RegExp(`${SPACE}*(${BOUND})${SPACE}+-${SPACE}+(${BOUND})${SPACE}*`, 'g');
 const TERM = new RegExp(`${SPACE}*(!=|[<>]=?|=[<>]?|~>?|\\^)?${SPACE}*(${BOUND})(?:${SPACE}*,(?!$)|${SPACE}+|$)`, 'gy');
@@ -135,9 +136,8 @@ function parseTerms(text: string): Term[] | undefined {
 /** Reads a range such as `>=1.2, <2 || ^3`. Undefined when the text is no range. */
 export function parseConstraint(text: string): Constraint | undefined {
   if (text.length > MAX_CONSTRAINT_LENGTH) return undefined;
-  const alternatives = text
-    .split('||')
-    .map((part) => parseTerms(part.includes('-') ? part.replace(HYPHEN_RANGE, '>= $1, <= $2 ') : part));
+  const expanded = /\s-\s/.test(text) ? text.replace(HYPHEN_RANGE, '>= $1, <= $2 ') : text;
+  const alternatives = expanded.split('||').map(parseTerms);
   return alternatives.length <= MAX_ALTERNATIVES && alternatives.every((terms) => terms !== undefined)
     ? alternatives
     : undefined;

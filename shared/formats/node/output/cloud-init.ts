@@ -6,6 +6,7 @@ import { type PackageTask, type Task, tasksOf } from '../task.ts';
 import { bootPlanOf, filesystemOf, mountOf } from './boot-plan.ts';
 import type { Write } from './files.ts';
 import { secretOf, withoutEmpty } from './objects.ts';
+import { type Command, lineOf } from './shell.ts';
 
 /** Where Cluster API's providers look for bootstrap data. */
 const USER_DATA_KEY = 'value';
@@ -17,6 +18,11 @@ function needsCommand({ source, preventStart }: PackageTask): boolean {
 function fileEntry({ path, mode, bytes, afterPackages }: Write): JsonMap {
   const content = bytes.toString('base64');
   return withoutEmpty({ path, permissions: mode, owner: 'root:root', encoding: 'b64', content, defer: afterPackages });
+}
+
+/** cloud-init's YAML parser gives a bare `=` a type of its own, and then refuses the whole file. */
+function readableByPyYaml(command: Command): Command {
+  return Array.isArray(command) && command.includes('=') ? lineOf(command) : command;
 }
 
 function cloudConfig(tasks: readonly Task[], target: ResolvedTarget): JsonMap {
@@ -33,7 +39,7 @@ function cloudConfig(tasks: readonly Task[], target: ResolvedTarget): JsonMap {
       .filter((each) => !needsCommand(each))
       .map(({ name, version }) => (version ? [name, version] : name)),
     write_files: writes.map(fileEntry),
-    runcmd: commands,
+    runcmd: commands.map(readableByPyYaml),
   });
 }
 

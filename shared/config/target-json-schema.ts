@@ -1,0 +1,65 @@
+import * as z from 'zod/mini';
+import { isMap, type JsonMap, valueAt } from '../kube/json.ts';
+import { targetSchema } from './target-schema.ts';
+
+/** By field. They live here, and not on the schema, so that reading a Target does not have to load them. */
+const DESCRIPTIONS: Readonly<Record<string, string>> = {
+  'metadata.name': "The target's name, a DNS label. Its output goes to rendered/<name>/manifests.yaml.",
+  'metadata.labels': 'Labels to select targets by. They are not put on the rendered objects.',
+  'metadata.annotations': 'Free text about the target.',
+  'spec.bundle': 'The upload to render. Required in a bucket; `lading render` does without it.',
+  'spec.bundle.name': 'The name under bundles/.',
+  'spec.bundle.version': 'An exact version, or a range such as "^4.11". "*" follows the highest release.',
+  'spec.format': "The bundle's format. Default: detected.",
+  'spec.namespace': 'The namespace of namespaced objects that name none. Default: default.',
+  'spec.createNamespace': 'Whether to add a Namespace object for spec.namespace. Default: false.',
+  'spec.releaseName': "A chart's .Release.Name, and the name of a node model's output. Default: metadata.name.",
+  'spec.valuesFrom': 'Files values/<name>.yaml, merged from left to right.',
+  'spec.values': "Merged over valuesFrom. Maps merge, lists replace, and null deletes a chart's default.",
+  'spec.owner': 'An object in the cluster that owns everything rendered.',
+  'spec.owner.namespace': 'Default, for a kind known to be namespaced: spec.namespace.',
+  'spec.owner.uid':
+    'With it objects get a controller reference; without it, annotations. A wrong uid gets them deleted.',
+  'spec.clusterRef': 'The ClusterProfile clusters/<name>.yaml.',
+  'spec.cluster': 'Facts about the cluster, over those of clusterRef.',
+  'spec.cluster.kubeVersion': 'The version of Kubernetes, such as 1.34.0.',
+  'spec.cluster.apiVersions':
+    'APIs that the cluster serves besides the built-in ones: group/version or group/version/Kind.',
+  'spec.cluster.scopes':
+    'The scope of kinds that the bundle does not define, by Kind.group, or Kind for the core group.',
+  'spec.olm': 'For operator bundles.',
+  'spec.olm.install': 'standalone, for any cluster, or olm, for one that runs OLM. Default: standalone.',
+  'spec.olm.watchNamespaces': "Unset: all namespaces if the bundle supports that, else the operator's own. Empty: all.",
+  'spec.olm.replaces': 'With install: olm, the ClusterServiceVersion that this one replaces.',
+  'spec.olm.properties': "With install: olm, the properties to record on the operator's ClusterServiceVersion.",
+  'spec.olm.operatorGroup': 'With install: olm, whether to add an OperatorGroup. Default: false.',
+  'spec.lookup': "Objects that a chart's lookup function finds, to adopt a live release.",
+  'spec.node': 'For node models.',
+  'spec.node.tags': 'The tag folders to enter, each with its leading underscore.',
+  'spec.node.output': 'A Secret of cloud-init user data, or a KubeadmConfigTemplate. Default: cloud-init.',
+  'spec.postRender': 'Changes made to the rendered objects, in order. Each entry has one key: the type of change.',
+};
+
+/** Where an unquoted number is read as its text. */
+const NUMBER_OR_TEXT = ['spec.bundle.version', 'spec.cluster.kubeVersion'];
+
+function schemaOfField(root: JsonMap, field: string): JsonMap {
+  const schema = valueAt(root, ...field.split('.').flatMap((name) => ['properties', name]));
+  if (!isMap(schema)) throw new Error(`a Target has no field ${field}`);
+  return schema;
+}
+
+/** A JSON Schema of Target for editors, with the post-render members registered so far. Pass the formats' names to have them offered. */
+export function targetJsonSchema(formats?: readonly string[]): JsonMap {
+  const generated = z.toJSONSchema(targetSchema(formats), { target: 'draft-7', unrepresentable: 'any' });
+  // Through text, so that fields which share a schema do not share a description.
+  const root: JsonMap = JSON.parse(JSON.stringify(generated));
+  for (const [field, description] of Object.entries(DESCRIPTIONS)) schemaOfField(root, field).description = description;
+  for (const field of NUMBER_OR_TEXT) schemaOfField(root, field).type = ['string', 'number'];
+  Object.assign(schemaOfField(root, 'spec.postRender').items as JsonMap, { minProperties: 1, maxProperties: 1 });
+  return {
+    ...root,
+    title: 'lading Target',
+    description: 'One rendering of a bundle: which version, with what values, for which cluster.',
+  };
+}
