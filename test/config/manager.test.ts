@@ -14,7 +14,7 @@ const teamKind = {
     size: z.optional(z.number()),
   }),
   processors: [({ value }, documents) => documents.filter((other) => other.value.name === value.parent)],
-  defaulters: [({ value }) => void (value.size ??= 1)],
+  defaulters: [({ value }) => Object.assign(value, { size: value.size ?? 1 })],
   validations: [(document) => document.value.size > 9 && document.fail(['size'], 'is too large')],
 };
 
