@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Generated, Plan, Planner, RenderContext } from '../formats/format.ts';
-import { LIMITS, MIB } from '../kube/limits.ts';
 import type { KubeObject } from '../kube/object.ts';
-import { InputError, type Problem } from '../kube/problem.ts';
+import type { Problem } from '../kube/problem.ts';
 import { secretValuesOf } from '../kube/secrets.ts';
 import { writeManifests } from '../kube/yaml/write.ts';
 import { resolveSteps } from '../plan/resolver.ts';
@@ -59,9 +58,6 @@ export async function planBundle(bundle: UnpackedBundle<unknown>, context: Rende
 function outputOf(objects: readonly KubeObject[]): Output {
   const pieces = writeManifests(objects);
   const size = pieces.reduce((sum, piece) => sum + piece.length, 0);
-  if (size > LIMITS.outputBytes) {
-    throw new InputError({ message: `the output is larger than the limit of ${LIMITS.outputBytes / MIB} MiB` });
-  }
   const hash = createHash('sha256');
   for (const piece of pieces) hash.update(piece);
   return { pieces, size, sha256: hash.digest('hex') };

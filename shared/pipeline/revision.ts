@@ -5,7 +5,8 @@ import { readYamlDocuments } from '../kube/yaml/read.ts';
 import type { Store } from '../store/ports.ts';
 import type { Source } from './bundle-library.ts';
 import { keys } from './keys.ts';
-import { decodeRecord, encodeRecord, textOf } from './record.ts';
+import { DamagedRecordError, decodeRecord, encodeRecord, textOf } from './record.ts';
+import { packSegments, type Segment, unpackSegments } from './segments.ts';
 
 /** What made a render. */
 export interface Provenance {
@@ -40,19 +41,30 @@ export interface RevisionHeader {
 
 /** One immutable record, so that generated values are stored before, or with, the output that uses them. */
 export interface Revision extends RevisionHeader {
-  pieces: readonly Uint8Array[];
+  readonly pieces: readonly Uint8Array[];
 }
 
 export async function writeRevision(store: Store, target: string, { pieces, ...header }: Revision): Promise<void> {
-  await store.put(keys.revision(target, header.summary.id), encodeRecord(header, pieces));
+  const { segments, payload } = packSegments(pieces);
+  await store.put(keys.revision(target, header.summary.id), encodeRecord({ ...header, segments }, payload));
 }
 
 export async function readRevision(store: Store, target: string, id: string): Promise<Revision | undefined> {
   const key = keys.revision(target, id);
   const stored = await store.get(key);
   if (!stored) return undefined;
-  const { header, payload } = decodeRecord<RevisionHeader>(key, stored.body);
-  return { ...header, pieces: [payload] };
+  const { header, payload } = decodeRecord<RevisionHeader & { segments: Segment[] }>(key, stored.body);
+  const { summary, guarded, generated, segments } = header;
+  if (segments.reduce((sum, [size]) => sum + size, 0) !== payload.length) throw new DamagedRecordError(key);
+  return {
+    summary,
+    guarded,
+    generated,
+    // A render needs only the header of the revision before it.
+    get pieces(): Uint8Array[] {
+      return unpackSegments(segments, payload);
+    },
+  };
 }
 
 export function objectsOfRevision({ summary, pieces }: Revision): KubeObject[] {
