@@ -31,6 +31,10 @@ test.each([
   expect((await render(files)).objects).toEqual((await render(bundle({}, [shipped]))).objects);
 });
 
+test('a bundle is named by its package and versioned by its CSV', async () => {
+  expect(await unpacked(bundle())).toMatchObject({ name: 'gadget', version: '2.0.0' });
+});
+
 test("OLM's own CRDs, and objects that a CSV owns, are plain manifests", async () => {
   const definition = (kind) =>
     objectOf('apiextensions.k8s.io/v1', 'CustomResourceDefinition', kind, {

@@ -4,7 +4,7 @@ import { isManifestFile, readManifestFiles } from '../../kube/manifests.ts';
 import { describeObject, groupKindOf, type SourcedObject } from '../../kube/object.ts';
 import { InputError, type Problem, throwIfAny } from '../../kube/problem.ts';
 import type { BundleContents } from '../../plan/unpacked-bundle.ts';
-import { OLM_GROUP } from './csv.ts';
+import { type Csv, OLM_GROUP } from './csv.ts';
 import { isBundleFolder, isSavedFromCluster } from './layout.ts';
 import { type InstallPlan, readInstallPlan } from './managed/read-install-plan.ts';
 import { filesOfConfigMap, filesOfFolder, type OperatorFiles } from './operator-files.ts';
@@ -19,7 +19,9 @@ export interface OlmData {
 async function unpackOperator(files: OperatorFiles, warnings: Problem[]): Promise<BundleContents<OlmData>> {
   const resources: SourcedObject[] = [];
   const operator = await readOperator(files, resources, warnings);
-  return { name: files.packageName, resources, data: { operators: [operator] }, warnings };
+  const { spec } = (resources[operator.first] as SourcedObject).object as Csv;
+  const identity = { name: files.packageName, version: spec.version?.trim() };
+  return { ...identity, resources, data: { operators: [operator] }, warnings };
 }
 
 async function unpackSaved(files: BundleFiles): Promise<BundleContents<OlmData>> {
