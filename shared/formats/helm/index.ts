@@ -2,6 +2,6 @@ import type { FormatEntry } from '../format.ts';
 
 export const helm: FormatEntry = {
   name: 'helm',
-  recognises: () => false,
-  load: () => Promise.reject(new Error('the helm format is not built yet')),
+  recognises: (files) => files.has('Chart.yaml'),
+  load: () => import('./format.ts').then((module) => module.helmFormat),
 };

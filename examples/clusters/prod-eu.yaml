@@ -1,0 +1,6 @@
+apiVersion: lading/v1
+kind: ClusterProfile
+metadata: { name: prod-eu }
+spec:
+  kubeVersion: 1.34.0
+  apiVersions: [monitoring.coreos.com/v1]

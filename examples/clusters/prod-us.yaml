@@ -1,0 +1,6 @@
+apiVersion: lading/v1
+kind: ClusterProfile
+metadata: { name: prod-us }
+spec:
+  kubeVersion: 1.33.0
+  apiVersions: [monitoring.coreos.com/v1]

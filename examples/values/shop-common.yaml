@@ -1,0 +1,2 @@
+resources:
+  limits: { memory: 256Mi }

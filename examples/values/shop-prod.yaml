@@ -1,0 +1,5 @@
+replicas: 3
+settings:
+  logLevel: warn
+database:
+  storage: 50Gi

@@ -1,0 +1,127 @@
+import { UnpackBudget } from '../../../bundle/budget.ts';
+import type { Bundle, BundleFiles } from '../../../bundle/bundle.ts';
+import { readValues } from '../../../config/values.ts';
+import { isManifestFile, readManifestFiles } from '../../../kube/manifests.ts';
+import type { SourcedObject } from '../../../kube/object.ts';
+import { InputError, type Problem, throwIfAny } from '../../../kube/problem.ts';
+import type { BundleContents } from '../../../plan/unpacked-bundle.ts';
+import { withLazyModules } from '../../../template/index.ts';
+import { type Chart, type ChartCrds, type ChartMetadata, SCHEMA_FILE } from './chart.ts';
+import { withoutIgnored } from './helmignore.ts';
+import { readMetadata } from './metadata.ts';
+
+/** What the charts of one bundle add to. */
+interface Unpacking {
+  budget: UnpackBudget;
+  files: Map<string, Uint8Array>;
+  resources: SourcedObject[];
+}
+
+const MAX_SUBCHART_DEPTH = 32;
+const READ_AT_UNPACK = ['Chart.yaml', 'Chart.lock', 'values.yaml'];
+const V1_FILES = ['requirements.yaml', 'requirements.lock'];
+
+export async function unpackChart(bundle: Bundle): Promise<BundleContents<Chart>> {
+  const files = bundle.origin === 'folder' ? await withLazyModules(() => withoutIgnored(bundle.files)) : bundle.files;
+  if (!files.has('Chart.yaml')) {
+    const cause = bundle.files.has('Chart.yaml') ? 'is left out by .helmignore' : 'is missing';
+    throw new InputError({ file: 'Chart.yaml', message: cause });
+  }
+  const unpacking: Unpacking = { budget: new UnpackBudget(bundle.files), files: new Map(), resources: [] };
+  const chart = await loadChart(files, '', 0, unpacking);
+  throwIfAny(installationProblems(chart));
+  return {
+    name: chart.metadata.name,
+    data: chart,
+    files: unpacking.files,
+    resources: unpacking.resources,
+    warnings: [],
+  };
+}
+
+function installationProblems({ metadata, subcharts }: Chart): Problem[] {
+  if (metadata.type === 'library') {
+    return [{ file: 'Chart.yaml', field: 'type', message: 'a library chart cannot be rendered on its own' }];
+  }
+  return (metadata.dependencies ?? [])
+    .filter(({ name }) => !subcharts.some((subchart) => subchart.metadata.name === name))
+    .map(({ name }) => ({
+      file: 'Chart.yaml',
+      message: `the dependency ${name} is missing from charts/; run \`helm dependency build\` and upload the result`,
+    }));
+}
+
+function roleOf(path: string, { apiVersion }: ChartMetadata): 'template' | 'schema' | 'file' | undefined {
+  if (path.startsWith('templates/')) return 'template';
+  if (path === SCHEMA_FILE) return 'schema';
+  if (path.startsWith('charts/')) return path.endsWith('.prov') ? 'file' : undefined;
+  return READ_AT_UNPACK.includes(path) || (V1_FILES.includes(path) && apiVersion !== 'v1') ? undefined : 'file';
+}
+
+async function loadChart(files: BundleFiles, folder: string, depth: number, unpacking: Unpacking): Promise<Chart> {
+  if (depth > MAX_SUBCHART_DEPTH) {
+    throw new InputError({ file: folder, message: `subcharts are nested more than ${MAX_SUBCHART_DEPTH} deep` });
+  }
+  if (!files.has('Chart.yaml')) {
+    throw new InputError({ file: folder, message: 'has no Chart.yaml; everything in charts/ must be a chart' });
+  }
+  const metadata = readMetadata(files, folder);
+  const values = files.get('values.yaml');
+  const chart: Chart = {
+    metadata,
+    folder,
+    values: values ? readValues(`${folder}values.yaml`, values) : {},
+    hasSchema: files.has(SCHEMA_FILE),
+    templates: [],
+    files: [],
+    crds: readCrds(files, folder, unpacking.resources),
+    subcharts: [],
+  };
+  for (const [path, bytes] of files) {
+    const role = roleOf(path, metadata);
+    if (role) unpacking.files.set(folder + path, bytes);
+    if (role === 'template') chart.templates.push(path);
+    if (role === 'file') chart.files.push(path);
+  }
+  for (const [name, entry] of subchartEntries(files)) {
+    const path = `${folder}charts/${name}`;
+    const own = entry instanceof Map ? entry : await archivedFiles(path, entry, unpacking.budget);
+    chart.subcharts.push(await loadChart(own, `${path}/`, depth + 1, unpacking));
+  }
+  return chart;
+}
+
+function readCrds(files: BundleFiles, folder: string, resources: SourcedObject[]): ChartCrds {
+  const crds: ChartCrds = { resources: [], problems: [], warnings: [] };
+  const manifests = [...files]
+    .filter(([path]) => path.startsWith('crds/') && isManifestFile(path))
+    .map(([path, bytes]): [string, Uint8Array] => [folder + path, bytes]);
+  try {
+    for (const crd of readManifestFiles(manifests, crds.warnings)) crds.resources.push(resources.push(crd) - 1);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    crds.problems = [...error.problems];
+  }
+  return crds;
+}
+
+/** The archives and folders in charts/, by name. Stray files, such as a README, are passed over. */
+function subchartEntries(files: BundleFiles): Map<string, Uint8Array | Map<string, Uint8Array>> {
+  const archives = new Map<string, Uint8Array>();
+  const folders = new Map<string, Map<string, Uint8Array>>();
+  for (const [path, bytes] of files) {
+    const [, name, inner] = /^charts\/([^_./][^/]*)(?:\/(.+))?$/s.exec(path) ?? [];
+    if (name === undefined || path.endsWith('.prov')) continue;
+    if (inner !== undefined) folders.set(name, (folders.get(name) ?? new Map()).set(inner, bytes));
+    else if (/\.tgz$/i.test(name)) archives.set(name, bytes);
+  }
+  return new Map<string, Uint8Array | Map<string, Uint8Array>>([...folders, ...archives]);
+}
+
+/** A packaged chart keeps its files in one folder. */
+async function archivedFiles(path: string, bytes: Uint8Array, budget: UnpackBudget): Promise<BundleFiles> {
+  const { readUpload } = await import('../../../bundle/archive.ts');
+  const { files } = await readUpload(path, bytes, budget);
+  if (files.has('Chart.yaml')) return files;
+  return new Map([...files].map(([name, content]) => [name.slice(name.indexOf('/') + 1), content]));
+}

@@ -1,0 +1,111 @@
+import { isMap, type Json, valueAt } from '../../kube/json.ts';
+import { objectsOfDocument } from '../../kube/manifests.ts';
+import type { SourcedObject } from '../../kube/object.ts';
+import { InputError, type Problem } from '../../kube/problem.ts';
+import { createCachingReader } from '../../kube/yaml/caching-reader.ts';
+
+/** One document of a template's output. */
+export interface Manifest {
+  /** As Helm sorts it: a List is not yet flattened. */
+  kind: string;
+  isHook: boolean;
+  objects: SourcedObject[];
+  warnings: Problem[];
+  /** The same document without its trailing blanks, where those may belong to a block scalar. */
+  trimmed?(): Manifest[];
+}
+
+/** The output of one template. It is parsed when first asked for, which throws InputError if it is broken. */
+export interface RenderedFile {
+  name: string;
+  text: string;
+  manifests(): Manifest[];
+  objects(): SourcedObject[];
+}
+
+const HOOK_EVENTS = /^(?:(?:pre|post)-(?:install|upgrade|rollback|delete)|test|test-success)$/;
+const BLANKS = /[ \t\r\n\f]*/y;
+
+function afterBlanks(text: string, start: number): number {
+  BLANKS.lastIndex = start;
+  BLANKS.test(text);
+  return BLANKS.lastIndex;
+}
+
+function beforeBlanks(text: string, start: number, end: number): number {
+  let at = end;
+  while (at > start && ' \t\r\n\f'.includes(text.charAt(at - 1))) at--;
+  return at;
+}
+
+/** Helm cuts at every `---` that starts a line, whatever follows it, and takes the blanks around it too. */
+function* piecesOf(text: string): Generator<[start: number, end: number]> {
+  let start = afterBlanks(text, 0);
+  if (text.startsWith('---', start)) start = afterBlanks(text, start + 3);
+  while (start < text.length) {
+    const cut = text.indexOf('\n---', start);
+    yield [start, cut < 0 ? text.length : beforeBlanks(text, start, cut)];
+    start = cut < 0 ? text.length : afterBlanks(text, cut + 4);
+  }
+}
+
+/** Turns the output of a chart's templates into objects. What comes out the same for two targets is parsed once. */
+export class OutputReader {
+  readonly #read = createCachingReader();
+  readonly #latest = new Map<string, RenderedFile>();
+
+  file(name: string, text: string): RenderedFile {
+    const latest = this.#latest.get(name);
+    if (latest?.text === text) return latest;
+    let parsed: Manifest[] | undefined;
+    const manifests = (): Manifest[] => {
+      parsed ??= [...piecesOf(text)].flatMap(([start, end], index) => this.#readPiece(name, text, start, end, index));
+      return parsed;
+    };
+    const file = { name, text, manifests, objects: () => manifests().flatMap(({ objects }) => objects) };
+    this.#latest.set(name, file);
+    return file;
+  }
+
+  #readPiece(file: string, text: string, start: number, end: number, index: number): Manifest[] {
+    const piece = text.slice(start, end);
+    let values: Json[];
+    try {
+      values = this.#read(`${piece}\n`, file, index).map(({ value }) => value);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      const linesBefore = text.slice(0, start).split('\n').length - 1;
+      throw new InputError(error.problems.map((problem) => inOutput(problem, linesBefore)));
+    }
+    const manifests = values.map((value) => manifestOf(value, file));
+    if (manifests.length !== 1) return manifests;
+    const trimmed = (): Manifest[] => {
+      const bare = beforeBlanks(text, start, end);
+      const matters = bare < end && (/[^\n]/.test(text.slice(bare, end)) || /[|>]\d?\+/.test(piece));
+      return matters ? this.#readPiece(file, text, start, bare, index) : manifests;
+    };
+    return manifests.map((manifest) => ({ ...manifest, trimmed }));
+  }
+}
+
+/** A line of the output is not that line of the template. */
+function inOutput({ file, line, message }: Problem, linesBefore: number): Problem {
+  const where = line === undefined ? '' : ` at line ${line + linesBefore} of its output`;
+  return { file, message: `gives invalid YAML${where}: ${message}` };
+}
+
+function manifestOf(value: Json, file: string): Manifest {
+  if (!isMap(value)) throw new InputError({ file, message: 'gives a YAML document that is not a map' });
+  const hook = valueAt(value, 'metadata', 'annotations', 'helm.sh/hook');
+  const manifest: Manifest = { kind: String(value.kind), isHook: hook !== undefined, objects: [], warnings: [] };
+  const events = hook === undefined ? [] : String(hook).toLowerCase().split(',');
+  if (events.every((event) => HOOK_EVENTS.test(event.trim()))) {
+    manifest.objects = objectsOfDocument(value, { file }, manifest.warnings);
+  } else {
+    manifest.warnings.push({
+      file,
+      message: `skipped a ${manifest.kind} whose helm.sh/hook is one that Helm does not know`,
+    });
+  }
+  return manifest;
+}

@@ -1,0 +1,91 @@
+import type { ResolvedTarget } from '../../config/resolved-target.ts';
+import { LIMITS } from '../../kube/limits.ts';
+import { InputError, throwIfAny } from '../../kube/problem.ts';
+import { embeddedStep, referringSteps, type Step } from '../../plan/step.ts';
+import type { UnpackedBundle } from '../../plan/unpacked-bundle.ts';
+import { withLazyModules } from '../../template/index.ts';
+import type { Format, Planner, RenderContext } from '../format.ts';
+import type { Chart } from './chart/chart.ts';
+import { unpackChart } from './chart/unpack.ts';
+import { type Configuration, Configurer } from './configure.ts';
+import { OutputReader } from './documents.ts';
+import { Drawer } from './generated/draws.ts';
+import type { Renderer } from './generated/pass.ts';
+import { renderWithKeptValues } from './generated/settle.ts';
+import { inInstallOrder } from './install-order.ts';
+import { capabilitiesOf } from './objects/capabilities.ts';
+import { isInRange } from './values/dependencies.ts';
+
+export const helmFormat: Format<Chart> = { unpack: unpackChart, open };
+
+const LONGEST_RELEASE_NAME = 53;
+
+function open(bundle: UnpackedBundle<Chart>): Planner {
+  const { name } = bundle.data.metadata;
+  const configurer = new Configurer(bundle.data, bundle.files ?? new Map());
+  const output = new OutputReader();
+  const crdSteps = referringSteps(name, bundle);
+  return async (context) => {
+    checkReleaseName(context.target);
+    const timer = startTimer(context);
+    const configuration = await configurer.configure(context.target, timer.read);
+    const crds = configuration.compiled.members.map(({ chart }) => chart.crds);
+    throwIfAny(crds.flatMap(({ problems }) => problems));
+    const renderer = rendererFor(configuration, context, timer, output);
+    const { files, generated, drewFresh, warnings } = await renderWithKeptValues(renderer, context.generated);
+    const manifests = inInstallOrder(files);
+    const steps: Step[] = crds.flatMap(({ resources }) => resources.map((index) => crdSteps[index] as Step));
+    for (const { objects } of manifests) for (const object of objects) steps.push(embeddedStep(name, object));
+    for (const part of [...crds, ...manifests]) warnings.push(...part.warnings);
+    return { steps, warnings, ...(generated && { generated, drewFresh }) };
+  };
+}
+
+function checkReleaseName({ releaseName, file }: ResolvedTarget): void {
+  if (releaseName.length <= LONGEST_RELEASE_NAME) return;
+  const message = `a release's name may have at most ${LONGEST_RELEASE_NAME} characters; set a shorter one here`;
+  throw new InputError({ file, field: 'spec.releaseName', message });
+}
+
+interface Timer {
+  startedAt: number;
+  /** Reads the clock, and throws once the render's time is up. */
+  read(): number;
+}
+
+/** A render may take several passes, and the time limit is for all of them together. */
+function startTimer({ clock }: RenderContext): Timer {
+  const startedAt = clock();
+  const read = (): number => {
+    const now = clock();
+    if (now - startedAt <= LIMITS.renderMs) return now;
+    throw new InputError({ message: `rendering passes the limit of ${LIMITS.renderMs / 1000} seconds` });
+  };
+  return { startedAt, read };
+}
+
+function rendererFor(
+  { compiled, values }: Configuration,
+  context: RenderContext,
+  timer: Timer,
+  output: OutputReader,
+): Renderer {
+  const { target, entropy } = context;
+  const { object: capabilities, kubeVersion } = capabilitiesOf(target.cluster);
+  const range = compiled.chart.metadata.kubeVersion;
+  if (range !== '' && !isInRange(kubeVersion, range)) {
+    const message = `the chart needs Kubernetes ${range}, and the target's cluster.kubeVersion is ${kubeVersion}`;
+    throw new InputError({ file: 'Chart.yaml', field: 'kubeVersion', message });
+  }
+  return {
+    namespace: target.namespace,
+    checkTime: timer.read,
+    render: (answers) =>
+      withLazyModules(() => {
+        const drawer = new Drawer(answers, entropy);
+        const host = { target, drawer, startedAt: timer.startedAt };
+        const texts = compiled.render({ host, values, capabilities, now: () => context.now, clock: timer.read });
+        return { drawer, files: texts.map(([name, text]) => output.file(name, text)) };
+      }),
+  };
+}

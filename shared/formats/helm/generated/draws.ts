@@ -1,0 +1,122 @@
+import { sha256 } from '../../../kube/text.ts';
+import type { Entropy } from '../../format.ts';
+import type { KeptValue, Material } from './record.ts';
+import { Traces } from './traces.ts';
+
+/** What a function is given to make its value with. */
+export interface Making {
+  entropy: Entropy;
+  /** The value that this one replaces, whose key may serve again. */
+  previous: Material | undefined;
+  /** False until the value is known to reach an object. Until then, what is slow to make may be a stand-in. */
+  isWanted: boolean;
+  /** Counts the probes of this draw, from 0. Undefined outside a probe. */
+  probe: number | undefined;
+}
+
+/** One call of a function that draws. */
+export interface DrawRequest {
+  /** A kept value can serve any request of its family that it `fits`. */
+  family: string;
+  /** The function and those arguments that are not secret, such as `randAlphaNum 16`. */
+  recipe: string;
+  /** Whether a template could well give the same output for two values, as it can with a small number. */
+  isCoarse?: boolean;
+  /** What the value is computed from. When that changes, it is made again. */
+  input?(): string;
+  fits?(material: Material): boolean;
+  make(making: Making): Material;
+}
+
+export interface Draw {
+  /** Names the call within one version of a chart. It is only ever a hint of which kept value belongs here. */
+  call: string;
+  request: DrawRequest;
+  material: Material;
+}
+
+/** What one call is to be answered with. It outlives a pass, so that the next pass gets the same answer. */
+export interface Answer {
+  kept?: KeptValue;
+  made?: Material;
+  isWanted?: boolean;
+  /** Set to get any value but this one. */
+  probe?: { number: number; avoid: string };
+}
+
+const TRIES_FOR_ANOTHER_VALUE = 32;
+
+/** The draws of one pass over a chart's templates. */
+export class Drawer {
+  readonly draws = new Map<string, Draw>();
+  readonly traces = new Traces();
+  readonly #answers: Map<string, Answer>;
+  readonly #entropy: Entropy;
+  #file = '';
+  #counts: Map<string, number> | undefined;
+
+  constructor(answers: Map<string, Answer>, entropy: Entropy) {
+    this.#answers = answers;
+    this.#entropy = entropy;
+  }
+
+  /** Each run of one file gets the same values, so the checksum of an included Secret is that of the real one. */
+  inFile(file: string, render: () => string): string {
+    const [outerFile, outerCounts] = [this.#file, this.#counts];
+    this.#file = file;
+    this.#counts = undefined;
+    const text = render();
+    this.#file = outerFile;
+    this.#counts = outerCounts;
+    return text;
+  }
+
+  /** Nothing is drawn until the result is called. */
+  prepare(request: DrawRequest): () => Material {
+    this.#counts ??= new Map();
+    const count = (this.#counts.get(request.recipe) ?? 0) + 1;
+    this.#counts.set(request.recipe, count);
+    const call = `${this.#file} ${request.recipe} #${count}`;
+    let material: Material | undefined;
+    return () => {
+      material ??= this.#draw(call, request, request.input?.());
+      return material;
+    };
+  }
+
+  #draw(call: string, request: DrawRequest, input: string | undefined): Material {
+    const earlier = this.draws.get(call)?.material;
+    if (earlier) return isMadeFrom(earlier, input) ? earlier : this.#draw(`${call}+`, request, input);
+    const answer = this.#answers.get(call) ?? {};
+    this.#answers.set(call, answer);
+    const known = [answer.kept?.material, answer.made].filter((each) => each !== undefined);
+    const usable = known.filter(({ isStandIn }) => !(isStandIn && answer.isWanted));
+    const material =
+      usable.find((each) => isMadeFrom(each, input) && (request.fits?.(each) ?? true)) ??
+      this.#make(request, answer, usable[0], input);
+    const draw = { call, request, material };
+    this.draws.set(call, draw);
+    if (input !== undefined) this.traces.follow(input, material.text);
+    this.traces.start(draw);
+    return material;
+  }
+
+  #make(request: DrawRequest, answer: Answer, previous: Material | undefined, input: string | undefined): Material {
+    const making = {
+      entropy: this.#entropy,
+      previous,
+      isWanted: answer.isWanted ?? false,
+      probe: answer.probe?.number,
+    };
+    let made = request.make(making);
+    for (let tries = 0; made.text === answer.probe?.avoid && tries < TRIES_FOR_ANOTHER_VALUE; tries++) {
+      made = request.make({ ...making, probe: undefined });
+    }
+    answer.made = input === undefined ? made : { ...made, input: sha256(made.text + input) };
+    return answer.made;
+  }
+}
+
+function isMadeFrom(material: Material, input: string | undefined): boolean {
+  return input === undefined || material.input === sha256(material.text + input);
+}

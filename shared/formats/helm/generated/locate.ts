@@ -1,0 +1,109 @@
+import type { KubeObject } from '../../../kube/object.ts';
+import { sha256 } from '../../../kube/text.ts';
+import type { Answer, Draw } from './draws.ts';
+import { type Field, fieldsOf, objectName, placeOf } from './fields.ts';
+import type { Pass, Renderer } from './pass.ts';
+import { type Change, MOST_SEPARATE_DRAWS, Prober } from './probe.ts';
+import type { Landing } from './record.ts';
+import { append, CONTEXT_LENGTH } from './traces.ts';
+
+/** A draw seen in a field. `offset` orders those of one field. */
+interface Find extends Omit<Landing, 'rank'> {
+  draw: Draw;
+  offset: number;
+}
+
+const SEAL_LENGTH = 16;
+
+/**
+ * Where each draw of a pass lands, in the order of drawing. Those that land nowhere are left out.
+ * Most are seen in the output. The rest are probed for, unless their fields still hold what they held last time.
+ */
+export async function locateDraws(
+  pass: Pass,
+  answers: ReadonlyMap<string, Answer>,
+  renderer: Renderer,
+): Promise<Map<Draw, Landing[]>> {
+  const { draws, traces } = pass.drawer;
+  const seen = sightings(pass, renderer.namespace);
+  const visible = new Set(seen.map(({ draw }) => draw));
+  const sealOf = sealsOf(pass, renderer.namespace);
+  const landings = new Map<Draw, Landing[]>([...draws.values()].map((draw) => [draw, []]));
+  const lost: Draw[] = [];
+  for (const draw of draws.values()) {
+    if (visible.has(draw)) continue;
+    const last = answers.get(draw.call)?.kept?.landings.filter(({ isGone }) => !isGone) ?? [];
+    const isSealed = last.length > 0 && last.every((landing) => landing.seal && landing.seal === sealOf(landing));
+    if (isSealed && !traces.twins.has(draw)) landings.set(draw, last);
+    else lost.push(draw);
+  }
+  const prober = new Prober(pass, renderer);
+  const probed = (lost.length > 0 ? await prober.locate(lost) : []).flatMap(([draw, changes]) =>
+    changes.map((change) => ({ ...findOf(draw, change), seal: sealOf(change) })),
+  );
+  const stable = (name: string): string => traces.masked(prober.renamed.get(name) ?? name);
+  for (const finds of [seen, probed]) {
+    const named = finds.map((find) => ({ ...find, object: stable(find.object), field: stable(find.field) }));
+    for (const [draw, landing] of ranked(named, finds === probed)) landings.get(draw)?.push(landing);
+  }
+  return new Map([...landings].filter(([, list]) => list.length > 0));
+}
+
+function sightings({ files, drawer: { traces } }: Pass, namespace: string): Find[] {
+  if (traces.isEmpty) return [];
+  const finds: Find[] = [];
+  for (const file of files.filter(({ text }) => traces.find(text).length > 0)) {
+    for (const { object, field, text } of file.objects().flatMap((each) => fieldsOf(each.object, namespace))) {
+      for (const { trace, context } of traces.find(text)) {
+        if (!traces.twins.has(trace.draw))
+          finds.push({ draw: trace.draw, object, field, context, offset: finds.length });
+      }
+    }
+  }
+  return finds;
+}
+
+/** Digests of fields, worked out only for the objects that are asked about. */
+function sealsOf({ files }: Pass, namespace: string): (place: Pick<Field, 'object' | 'field'>) => string | undefined {
+  let objects: Map<string, KubeObject> | undefined;
+  const texts = new Map<string, string[]>();
+  return (place) => {
+    objects ??= new Map(
+      files.flatMap((file) => file.objects()).map(({ object }) => [objectName(object, namespace), object]),
+    );
+    const object = objects.get(place.object);
+    objects.delete(place.object);
+    for (const field of object ? fieldsOf(object, namespace) : []) append(texts, placeOf(field), field.text);
+    const found = texts.get(placeOf(place));
+    return found && sha256(JSON.stringify(found)).slice(0, SEAL_LENGTH);
+  };
+}
+
+/** A change that is longer than the value, as after hashing or shuffling, says nothing about its position. */
+function findOf(draw: Draw, { object, field, ...change }: Change): Find {
+  const isEncoded = object.startsWith('Secret/') && /^[A-Za-z0-9+/]*=*$/.test(change.text);
+  const [text = '', other = ''] = [change.text, change.other].map((each) =>
+    isEncoded ? Buffer.from(each, 'base64').toString('latin1') : each,
+  );
+  let start = 0;
+  while (start < text.length && text[start] === other[start]) start++;
+  const isLocal = other.endsWith(text.slice(start + draw.material.text.length));
+  const context = text.slice(Math.max(start - CONTEXT_LENGTH, 0), start);
+  return { draw, object, field, context, offset: isLocal ? start : 0 };
+}
+
+/** Numbers the draws of each family in each field. A draw that is twice in one field counts once. */
+function ranked(finds: Find[], wereProbed: boolean): [Draw, Landing][] {
+  const groups = new Map<string, Find[]>();
+  for (const find of finds) append(groups, `${find.draw.request.family} ${placeOf(find)}`, find);
+  return [...groups.values()].flatMap((group) => {
+    const isCrowded = wereProbed && group.length > MOST_SEPARATE_DRAWS;
+    const landings = new Map<Draw, Landing>();
+    for (const { draw, offset: _offset, ...find } of isCrowded ? group : group.sort((a, b) => a.offset - b.offset)) {
+      // The letters just before a value may be part of it, or of a shorter value that was not seen.
+      const context = isCrowded ? '' : find.context.replace(/[A-Za-z0-9]+$/, '');
+      if (!landings.has(draw)) landings.set(draw, { ...find, context, rank: landings.size });
+    }
+    return [...landings];
+  });
+}

@@ -1,0 +1,13 @@
+import type { ResolvedTarget } from '../../config/resolved-target.ts';
+import type { ValueMap } from '../../template/index.ts';
+import type { Drawer } from './generated/draws.ts';
+
+/** What Helm's functions know of the render that calls them. */
+export interface Host {
+  target: ResolvedTarget;
+  drawer: Drawer;
+  /** The real time at which the render began, in milliseconds. */
+  startedAt: number;
+  /** The `$` that a template file runs with. Undefined for any other template. */
+  scopeOf(name: string): ValueMap | undefined;
+}
