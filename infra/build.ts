@@ -1,7 +1,9 @@
 // Builds dist/. Name parts (such as `cli`) to build only those.
 import { execSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { targetJsonSchema } from '../shared/config/target-json-schema.ts';
+import { FORMAT_NAMES } from '../shared/formats/index.ts';
 import { buildCli } from './build/cli.ts';
 import { asModules } from './build/options.ts';
 import { zipFunction } from './build/zip-function.ts';
@@ -18,10 +20,15 @@ async function buildLibrary(): Promise<void> {
   execSync('tsc --project tsconfig.types.json', { stdio: 'inherit' });
 }
 
+async function buildSchema(): Promise<void> {
+  writeFileSync('dist/schema/target.schema.json', `${JSON.stringify(targetJsonSchema(FORMAT_NAMES), null, 2)}\n`);
+}
+
 const parts: Record<string, () => Promise<void>> = {
   cli: buildCli,
   functions: buildFunctions,
   library: buildLibrary,
+  schema: buildSchema,
 };
 
 const wanted = process.argv.slice(2);
