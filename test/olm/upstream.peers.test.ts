@@ -53,6 +53,24 @@ describe('the edge cases of an InstallPlan', () => {
   });
 });
 
+test("trivy's steps are upstream's and the Service that OLM loses as the second document of a file", async () => {
+  const [csv, ...others] = JSON.parse(read('trivy/expected.steps.json'), (key, value) =>
+    key === 'uid' && value === '' ? undefined : value,
+  );
+  const steps = await plan(filesIn(join(corpus, 'trivy/bundle')), { ...operators, olm: { install: 'olm' } });
+  const [ourCsv, ...ours] = steps.map(({ resource }) => resource);
+  expect(ours.splice(3, 1)).toMatchObject([{ kind: 'Service', name: 'trivy-image-validator' }]);
+  const typed = ({ group, version, kind, name, manifest }) => ({
+    group,
+    version,
+    kind,
+    name,
+    manifest: { apiVersion: group ? `${group}/${version}` : version, kind, ...manifest },
+  });
+  expect(ours).toEqual(others.map(typed));
+  expect(ourCsv.manifest.metadata).toEqual(csv.manifest.metadata);
+});
+
 const webhookDetails = filesIn(join(corpus, 'made-webhook-details/bundle'));
 
 test.each([
