@@ -47,8 +47,8 @@ function unlessRefused(attempt) {
 describe('against helm', () => {
   test("writeGoYaml gives toYaml's bytes", async () => {
     const texts = fc.sample(awkwardValue, fuzzing(5000)).map((value) => stringifyExactJson({ value }));
-    // Go fails on a key that has U+0085, where we write it.
-    const comparable = texts.filter((text) => !/\x85(?:[^"\\]|\\.)*":/s.test(text));
+    // Go fails on U+0085 in a key or before a document marker, where we write the text.
+    const comparable = texts.filter((text) => !/\x85(?:---|\.\.\.|(?:[^"\\]|\\.)*":)/s.test(text));
     const answers = await throughHelm(comparable, 'fromJson | toYaml');
     comparable.forEach((text, index) => {
       const ours = unlessRefused(() => writeGoYaml(JSON.parse(text))) ?? '';
@@ -111,7 +111,9 @@ describe('the published file', () => {
 
   test('reads back the same in kustomize, which Flux builds with', async () => {
     // Kustomize's own writer fails on these or changes them, however they were spelled.
-    const writable = objects.filter((object) => !/[\x7f\x85\ufffe]|"<<":/.test(stringifyExactJson(object)));
+    const writable = objects.filter(
+      (object) => !/[\x7f\x85\ufffe]|[\u2028\u2029]"|"<<":/.test(stringifyExactJson(object)),
+    );
     const folder = scratchFolder({
       'manifests.yaml': Buffer.concat(writeManifests(writable)),
       'kustomization.yaml': 'resources: [manifests.yaml]\nsortOptions: {order: fifo}\n',

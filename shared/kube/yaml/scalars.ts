@@ -53,7 +53,7 @@ export function resolvePlain(text: string): Scalar {
 }
 
 /** Whether an unquoted scalar that resolves to a number is an integer by its spelling, as `1` is and `1.0` is not. */
-export function isSpelledAsInteger(text: string): boolean {
+function isSpelledAsInteger(text: string): boolean {
   return integerOf(text.replaceAll('_', '')) !== undefined;
 }
 
