@@ -18,6 +18,9 @@ interface Finding {
   message: string;
 }
 
+/** Each takes a search for its line, and nobody reads more. */
+const MAX_PROBLEMS = 100;
+
 /** `spec.postRender[1].labels["app.kubernetes.io/name"]` */
 export function formatPath(path: FieldPath): string {
   return path
@@ -53,7 +56,8 @@ export class ConfigDocument<Value = unknown> {
     const findings = this.#findings.filter((finding) => finding.severity === severity);
     if (findings.length === 0) return [];
     const located = await this.origin.locate?.();
-    return findings
+    const problems: Problem[] = findings
+      .slice(0, MAX_PROBLEMS)
       .map(({ path, message }) => ({
         message,
         file: this.origin.file,
@@ -61,5 +65,7 @@ export class ConfigDocument<Value = unknown> {
         field: formatPath(path) || undefined,
       }))
       .sort((left, right) => (left.line ?? 0) - (right.line ?? 0));
+    const more = findings.length - problems.length;
+    return more > 0 ? [...problems, { file: this.origin.file, message: `and ${more} more` }] : problems;
   }
 }

@@ -2,8 +2,7 @@
 import * as z from 'zod/mini';
 import { isLabelKey, isLabelValue } from '../kube/names.ts';
 import { isDnsLabel } from '../kube/text.ts';
-
-export const API_GROUP = 'lading';
+import { API_VERSION } from './group.ts';
 
 /** A string that passes a test. The message says what is wanted. */
 export function textThat(test: (text: string) => boolean, message: string): z.ZodMiniString<string> {
@@ -32,6 +31,6 @@ export const annotations = z.record(
 
 export const anyMap = z.record(z.string(), z.unknown());
 
-export const apiVersion = z.literal(`${API_GROUP}/v1`);
+export const apiVersion = z.literal(API_VERSION);
 
 export const metadata = z.object({ name: dnsLabel, labels: z.optional(labels), annotations: z.optional(annotations) });

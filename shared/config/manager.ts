@@ -1,13 +1,15 @@
 import type * as z from 'zod/mini';
-import { isMap, type Json } from '../kube/json.ts';
+import { isMap } from '../kube/json.ts';
 import { groupKindOf } from '../kube/object.ts';
 import { InputError, throwIfAny } from '../kube/problem.ts';
-import { decodeDocument } from './decode-document.ts';
 import type { ConfigDocument } from './document.ts';
+import { once } from './once.ts';
 import { type RawDocument, readDocuments } from './read-documents.ts';
 
 /** Declared as a method so that kinds with different values fit in one list. */
 type Hook<Value, Context, Result> = { hook(document: ConfigDocument<Value>, context: Context): Result }['hook'];
+
+type Schema<Value> = z.ZodMiniType<unknown, Value>;
 
 type Reached = readonly ConfigDocument[] | undefined;
 
@@ -15,8 +17,11 @@ type Reached = readonly ConfigDocument[] | undefined;
 export interface ConfigKind<Value = unknown, Context = undefined> {
   group: string;
   kind: string;
-  /** It only checks; defaults belong in defaulters. Any field that a `z.object` does not list is an error. */
-  schema: z.ZodMiniType<unknown, Value>;
+  /**
+   * It only checks; defaults belong in defaulters. Any field that a `z.object` does not list is an error.
+   * A function puts off the cost of making the schema until a document of the kind is read.
+   */
+  schema: Schema<Value> | (() => Schema<Value> | Promise<Schema<Value>>);
   /**
    * Decode as Go programs do: field names match in any case, numbers and booleans in string fields become text,
    * and an unknown field is kept, with a warning.
@@ -26,6 +31,17 @@ export interface ConfigKind<Value = unknown, Context = undefined> {
   processors?: readonly Hook<Value, Context, Reached | Promise<Reached>>[];
   defaulters?: readonly Hook<Value, Context, void>[];
   validations?: readonly Hook<Value, Context, void>[];
+}
+
+/** It brings zod with it, which a render without a Target file never needs. */
+const loadDecoder = once(() => import('./decode-document.ts'));
+
+async function decodeAs<Value, Context>(
+  { schema, lenient }: ConfigKind<Value, Context>,
+  { value, origin }: Omit<RawDocument, 'line'>,
+): Promise<ConfigDocument<Value>> {
+  const { decodeDocument } = await loadDecoder();
+  return decodeDocument({ schema: typeof schema === 'function' ? await schema() : schema, lenient }, value, origin);
 }
 
 function keyOf(value: unknown): string | undefined {
@@ -43,14 +59,10 @@ export class ConfigManager<Context = undefined> {
     return this;
   }
 
-  knows(value: Json): boolean {
-    return this.#kinds.has(keyOf(value));
-  }
-
   /** Checks a document against the schema of its kind. Undefined when that kind is not registered. */
-  async decode({ value, origin }: Omit<RawDocument, 'line'>): Promise<ConfigDocument | undefined> {
-    const kind = this.#kinds.get(keyOf(value));
-    return kind && decodeDocument(kind, value, origin);
+  async decode(raw: Omit<RawDocument, 'line'>): Promise<ConfigDocument | undefined> {
+    const kind = this.#kinds.get(keyOf(raw.value));
+    return kind && decodeAs(kind, raw);
   }
 
   /** Runs all processors, then all defaulters, then all validations, on `root` and what it reaches. Returns those. */
@@ -81,7 +93,7 @@ export async function readConfigFile<Value, Context>(
   if (!first) throw new InputError({ file, message: `is empty, but must hold one ${kind.kind}` });
   if (second)
     throw new InputError({ file, line: second.line, message: `a second document; a file holds one ${kind.kind}` });
-  const document = await decodeDocument(kind, first.value, first.origin);
+  const document = await decodeAs(kind, first);
   throwIfAny(await document.problems('error'));
   return document;
 }

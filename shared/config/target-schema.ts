@@ -3,7 +3,7 @@ import type { JsonMap } from '../kube/json.ts';
 import { isDnsSubdomain } from '../kube/names.ts';
 import type { KubeObject } from '../kube/object.ts';
 import { parseConstraint } from '../kube/version.ts';
-import { type ClusterSpec, clusterSpec } from './cluster-profile.ts';
+import { type ClusterSpec, clusterSpec } from './cluster-profile-schema.ts';
 import { asTyped } from './decode-document.ts';
 import { anyMap, apiVersion, dnsLabel, metadata, nonEmptyText, textThat } from './fields.ts';
 import { POST_RENDER_OPTIONS } from './post-render-options.ts';
@@ -33,6 +33,8 @@ export interface TargetDocument {
   metadata: { name: string; labels?: Record<string, string> };
   spec?: TargetSpec;
 }
+
+type TargetSchema = z.ZodMiniType<unknown, TargetDocument>;
 
 const bundle = z.object({
   name: dnsLabel,
@@ -85,8 +87,7 @@ function postRenderMember(): z.ZodMiniType {
   return z.object(Object.fromEntries(types)).check(z.refine((member) => Object.keys(member).length === 1, message));
 }
 
-/** For the post-render members registered so far. Without `formats`, any format name passes. */
-export function targetSchema(formats?: readonly string[]): z.ZodMiniType<unknown, TargetDocument> {
+function buildSchema(formats?: readonly string[]): TargetSchema {
   const spec = z.object({
     bundle: z.optional(bundle),
     format: z.optional(formats ? z.enum(formats) : nonEmptyText),
@@ -105,5 +106,14 @@ export function targetSchema(formats?: readonly string[]): z.ZodMiniType<unknown
   });
   const schema = z.object({ apiVersion, kind: z.literal('Target'), metadata, spec: z.optional(spec) });
   // What zod calls unknown came from YAML, and so is Json.
-  return schema as z.ZodMiniType<unknown, TargetDocument>;
+  return schema as TargetSchema;
+}
+
+let latest: { key: string; schema: TargetSchema } | undefined;
+
+/** For the post-render members registered so far. Without `formats`, any format name passes. */
+export function targetSchema(formats?: readonly string[]): TargetSchema {
+  const key = `${formats} ${[...POST_RENDER_OPTIONS.keys()]}`;
+  if (latest?.key !== key) latest = { key, schema: buildSchema(formats) };
+  return latest.schema;
 }

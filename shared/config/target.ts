@@ -2,11 +2,11 @@ import type { JsonMap } from '../kube/json.ts';
 import { InputError, type Problem, throwIfAny } from '../kube/problem.ts';
 import { overrideCluster, readClusterProfile, UNKNOWN_CLUSTER } from './cluster-profile.ts';
 import { ConfigDocument, type FieldPath, type Origin } from './document.ts';
-import { API_GROUP } from './fields.ts';
+import { API_GROUP, API_VERSION } from './group.ts';
 import { type ConfigKind, ConfigManager, readConfigFile } from './manager.ts';
-import { POST_RENDER_OPTIONS } from './post-render-options.ts';
+import { once } from './once.ts';
 import type { ClusterSettings, ResolvedTarget } from './resolved-target.ts';
-import { type TargetDocument, type TargetSpec, targetSchema } from './target-schema.ts';
+import type { TargetDocument, TargetSpec } from './target-schema.ts';
 import { mergeValues, readValues, withFloats } from './values.ts';
 
 export { highestVersion, pickVersion } from './pick-version.ts';
@@ -71,24 +71,18 @@ async function followCluster(document: Document, references: References): Promis
   references.cluster = (await follow(reference, readClusterProfile)) ?? UNKNOWN_CLUSTER;
 }
 
-const kinds = new Map<string, ConfigKind<TargetDocument, References>>();
+const loadSchemas = once(() => import('./target-schema.ts'));
 
-/** Built on first use, and again if the formats or the post-render members have changed. */
 function targetKind(formats?: readonly string[]): ConfigKind<TargetDocument, References> {
-  const key = `${formats} ${[...POST_RENDER_OPTIONS.keys()]}`;
-  let schema: ReturnType<typeof targetSchema> | undefined;
-  const kind = kinds.get(key) ?? {
+  return {
     group: API_GROUP,
     kind: 'Target',
-    get schema() {
-      schema ??= targetSchema(formats);
-      return schema;
-    },
+    schema: async () => (await loadSchemas()).targetSchema(formats),
     processors: [followValues, followCluster],
   };
-  kinds.set(key, kind);
-  return kind;
 }
+
+const manager = new ConfigManager<References>().register(targetKind());
 
 /** `spec.bundle` may be absent. Pass the names of the formats to have `spec.format` checked against them. */
 export async function readTarget(file: string, bytes: Uint8Array, formats?: readonly string[]): Promise<Target> {
@@ -110,9 +104,9 @@ export function inputsOf({ spec }: Target): { values: string[]; cluster?: string
 
 async function followReferences({ name, spec, file, locate }: Target, read: ReadInput): Promise<References> {
   const references: References = { read, values: {}, cluster: UNKNOWN_CLUSTER, broken: new Map() };
-  const value = { apiVersion: `${API_GROUP}/v1`, kind: 'Target', metadata: { name }, spec };
+  const value = { apiVersion: API_VERSION, kind: 'Target', metadata: { name }, spec };
   const document = new ConfigDocument(value, { file: file ?? name, locate });
-  await new ConfigManager<References>().register(targetKind()).complete(document, references);
+  await manager.complete(document, references);
   const missing = await document.problems('error');
   if (missing.length > 0 && references.broken.size === 0) throw new MissingInputError(missing);
   throwIfAny([...missing, ...[...references.broken.keys()].sort().flatMap((key) => references.broken.get(key) ?? [])]);

@@ -1,5 +1,6 @@
 import type { ConfigDocument } from '../../config/document.ts';
 import type { ConfigKind } from '../../config/manager.ts';
+import { once } from '../../config/once.ts';
 import { Field } from './field.ts';
 import { GROUP } from './recognise.ts';
 import { schemaOfKind } from './shape.ts';
@@ -80,15 +81,11 @@ export function eksKind(
     <Result>(rule: Rule<Result>) =>
     (document: ConfigDocument, context: ClusterContext): Result =>
       rule(new Field(document, ['spec']), context);
-  let schema: EksKind['schema'] | undefined;
   return {
     group: GROUP,
     kind,
     lenient: true,
-    get schema() {
-      schema ??= schemaOfKind(kind);
-      return schema;
-    },
+    schema: once(() => schemaOfKind(kind)),
     processors: follow.map(onSpec),
     defaulters: defaults.map(onSpec),
     validations: [anyNamespace ? adoptClusterNamespace : requireClusterNamespace, ...validations].map(onSpec),
