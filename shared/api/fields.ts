@@ -27,9 +27,9 @@ export const selector = described(
   z.string('must be text').check(z.maxLength(2000, 'is too long')),
 );
 
-export const fileName = described('Its extension says how it is packed.', z.string().check(z.maxLength(1000)));
+const fileName = described('Its extension says how it is packed.', z.string().check(z.maxLength(1000)));
 
-export const size = described(
+const size = described(
   'In bytes.',
   z
     .int('must be a number of bytes')
@@ -38,6 +38,8 @@ export const size = described(
       z.lte(LIMITS.uploadBytes, `is past the limit of ${LIMITS.uploadBytes / MIB} MiB`),
     ),
 );
+
+export const file = { fileName, size };
 
 export const flag = z.optional(z.stringbool('must be true or false'));
 

@@ -1,6 +1,6 @@
 import type { Generated, RenderContext } from '../formats/format.ts';
 import { InputError, type Problem } from '../kube/problem.ts';
-import { secretValuesOf } from '../kube/secrets.ts';
+import { secretsOf, suppliedSecretsOf } from '../kube/secrets.ts';
 import type { UnpackedBundle } from '../plan/unpacked-bundle.ts';
 import { hidingSecrets } from './failure.ts';
 import { guardedAmong, reasonsToHold } from './guards.ts';
@@ -68,10 +68,15 @@ export async function prepare(
 /** Adds what the served revision knows to be secret to what a failure already hides. */
 export function hidingServedSecrets(error: unknown, served?: Revision): unknown {
   if (!served || !(error instanceof InputError)) return error;
-  return hidingSecrets(error, secretValuesOf(objectsOfRevision(served)));
+  return hidingSecrets(error, secretsOf(objectsOfRevision(served), served.supplied));
 }
 
-function revisionOf(pipeline: Pipeline, status: Status, { provenance }: Inputs, rendered: Rendered): Revision {
+function revisionOf(
+  pipeline: Pipeline,
+  status: Status,
+  { provenance, resolved }: Inputs,
+  rendered: Rendered,
+): Revision {
   const { objects, output, generated } = rendered;
   const revision = (status.history[0]?.revision ?? 0) + 1;
   const createdAt = isoNow(pipeline);
@@ -79,7 +84,7 @@ function revisionOf(pipeline: Pipeline, status: Status, { provenance }: Inputs, 
   const { size, sha256, pieces } = output;
   const hasGenerated = generated !== undefined;
   const summary = { revision, id, createdAt, objects: objects.length, size, sha256, provenance, hasGenerated };
-  return { summary, guarded: guardedAmong(objects), generated, pieces };
+  return { summary, guarded: guardedAmong(objects), generated, supplied: suppliedSecretsOf(resolved.values), pieces };
 }
 
 /** Renders a target and asks the guards about the result. Changes nothing that is served. Throws InputError. */

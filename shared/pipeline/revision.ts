@@ -1,6 +1,7 @@
 import type { Owner } from '../config/resolved-target.ts';
 import type { Generated } from '../formats/format.ts';
 import type { KubeObject } from '../kube/object.ts';
+import type { SuppliedSecret } from '../kube/secrets.ts';
 import { readYamlDocuments } from '../kube/yaml/read.ts';
 import type { Store } from '../store/ports.ts';
 import type { Source } from './bundle-library.ts';
@@ -37,6 +38,8 @@ export interface RevisionHeader {
   /** Identities of the objects whose loss the guards watch for. */
   guarded: string[];
   generated?: Generated;
+  /** Kept so that diffs can still hide these once the values files have changed. */
+  supplied?: SuppliedSecret[];
 }
 
 /** One immutable record, so that generated values are stored before, or with, the output that uses them. */

@@ -10,7 +10,8 @@ import { queueEveryTarget } from './sweep.ts';
 /** Bad input is recorded and does not throw. A throw is a passing fault: deliver the job again. */
 export async function runJob(pipeline: Pipeline, job: Job): Promise<Outcome> {
   if (job.type === 'render') return reconcile(pipeline, job.target, job.force);
-  await queueEveryTarget(pipeline, job.force);
+  if (job.type === 'preview') await (await import('./preview-jobs.ts')).runPreviewJob(pipeline, job.id, job.target);
+  else await queueEveryTarget(pipeline, job.force);
   return { committed: false, published: false };
 }
 
@@ -24,6 +25,7 @@ const GAVE_UP = {
  * failure is recorded first, and a success overwrites it.
  */
 export async function recordLastAttempt(pipeline: Pipeline, job: Job): Promise<void> {
+  if (job.type === 'preview') await (await import('./preview-jobs.ts')).giveUpPreviewJob(pipeline, job.id, job.target);
   if (job.type !== 'render') return;
   await untilSettled(job.target, async () => {
     const output = await pipeline.store.head(keys.output(job.target));

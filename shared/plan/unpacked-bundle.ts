@@ -6,6 +6,8 @@ import type { Problem } from '../kube/problem.ts';
 export interface BundleContents<Data> {
   /** The name that the bundle gives itself, if any. */
   name?: string;
+  /** The version that the bundle gives itself, if any. */
+  version?: string;
   /** Objects that steps can refer to. */
   resources: SourcedObject[];
   /** The format's own notes. They must survive as JSON, in which bigints are allowed. */

@@ -3,6 +3,7 @@ import type { Route } from '../route.ts';
 import { actionRoutes } from './actions.ts';
 import { bundleRoutes } from './bundles.ts';
 import { documentRoutes } from './documents.ts';
+import { previewRoutes } from './previews.ts';
 import { targetRoutes } from './targets.ts';
 
 /**
@@ -13,6 +14,7 @@ export const ROUTES = {
   ...targetRoutes,
   ...documentRoutes,
   ...bundleRoutes,
+  ...previewRoutes,
   ...actionRoutes,
   getOpenApi: {
     method: 'GET',

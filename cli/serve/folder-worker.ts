@@ -1,0 +1,89 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { messageOf } from '../../shared/kube/problem.ts';
+import { handleChange } from '../../shared/pipeline/change.ts';
+import { drain, type JobResult, type LocalPipeline } from '../../shared/pipeline/local.ts';
+import { sweep } from '../../shared/pipeline/sweep.ts';
+import { Progress } from '../progress.ts';
+import { reportProblems } from '../report.ts';
+import { pause, takeSnapshot, watch } from './watch.ts';
+
+const SWEEP_EVERY_MS = 60_000;
+
+function reportResult(result: JobResult, quiet: boolean): void {
+  if ('error' in result) {
+    reportProblems(
+      'error',
+      [{ message: messageOf(result.error) }],
+      'target' in result.job ? result.job.target : undefined,
+    );
+    return;
+  }
+  const { status, committed, published } = result.outcome;
+  // At the start, problems that an earlier run recorded are news too.
+  if (!status || !(committed || published || quiet)) return;
+  const { target, state, revision, problems } = status;
+  reportProblems('error', problems, `${target} (${state})`);
+  if (quiet || problems.length > 0) return;
+  process.stderr.write(`${target}: ${state}${revision === null ? '' : `, revision ${revision}`}\n`);
+}
+
+/** Runs the pipeline over a folder, one job at a time, and lets the server answer between jobs. */
+export class FolderWorker {
+  readonly #pipeline: LocalPipeline;
+  readonly #signal: AbortSignal;
+
+  constructor(pipeline: LocalPipeline, signal: AbortSignal) {
+    this.#pipeline = pipeline;
+    this.#signal = signal;
+  }
+
+  /** Brings every target up to date, calls `onReady`, and then follows changes until the signal is aborted. */
+  async run(onReady: () => void): Promise<void> {
+    const first = await takeSnapshot(this.#pipeline.store);
+    await sweep(this.#pipeline);
+    await this.#drain(new Progress());
+    if (this.#signal.aborted) return;
+    onReady();
+    await Promise.all([
+      this.#runJobs(),
+      this.#followChanges(watch(this.#pipeline.store, first, this.#signal)),
+      this.#sweep(),
+    ]);
+  }
+
+  /** With a progress bar, only problems are reported. */
+  async #drain(progress?: Progress): Promise<void> {
+    let done = 0;
+    for await (const result of drain(this.#pipeline)) {
+      if ('error' in result || result.outcome.status?.problems.length) progress?.clear();
+      reportResult(result, progress !== undefined);
+      progress?.show(++done, done + this.#pipeline.queue.size, 'rendering');
+      await nextTurn();
+      if (this.#signal.aborted) break;
+    }
+    progress?.clear();
+  }
+
+  async #runJobs(): Promise<void> {
+    const { queue } = this.#pipeline;
+    this.#signal.addEventListener('abort', () => queue.onSend?.());
+    while (!this.#signal.aborted) {
+      if (queue.size > 0) await this.#drain();
+      else await new Promise<void>((wake) => Object.assign(queue, { onSend: wake }));
+    }
+  }
+
+  async #followChanges(changes: AsyncIterable<string[]>): Promise<void> {
+    for await (const keys of changes) {
+      // The files of a plain folder are one bundle, and so one event.
+      const byInput = new Map(keys.map((key) => [key.split('/').slice(0, 3).join('/'), key]));
+      for (const key of byInput.values()) await handleChange(this.#pipeline, key, { skipUnpack: true });
+    }
+  }
+
+  async #sweep(): Promise<void> {
+    for (await pause(SWEEP_EVERY_MS, this.#signal); !this.#signal.aborted; await pause(SWEEP_EVERY_MS, this.#signal)) {
+      await sweep(this.#pipeline);
+    }
+  }
+}
