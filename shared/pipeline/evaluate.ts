@@ -1,7 +1,7 @@
 import { MissingInputError } from '../config/target.ts';
 import { InputError } from '../kube/problem.ts';
 import { type Candidate, inputsChangedAt, renderCandidate } from './candidate.ts';
-import { findTarget, type Inputs, readInputs, sharedInputsOf } from './inputs.ts';
+import { confirmInputs, findTarget, type Inputs, readInputs, sharedInputsOf } from './inputs.ts';
 import { isoNow, type Pipeline } from './pipeline.ts';
 import { sameRecord } from './record.ts';
 import type { Revision } from './revision.ts';
@@ -73,7 +73,10 @@ export async function evaluate(pipeline: Pipeline, before: Status, force: boolea
     await register(pipeline.store, status.target, status.uses);
     if (status.pinned) return { status: { ...status, state: 'ready', problems: [] } };
     const inputs = await readInputs(pipeline, found);
-    return !force && isCurrent(pipeline, status, inputs) ? { status } : await render(pipeline, status, inputs);
+    if (!force && isCurrent(pipeline, status, inputs)) return { status };
+    const decision = await render(pipeline, status, inputs);
+    if (decision.revision) await confirmInputs(pipeline, inputs);
+    return decision;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return stopped(status, error instanceof MissingInputError ? 'waiting' : 'failed', error);

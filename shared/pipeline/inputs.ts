@@ -14,6 +14,7 @@ import { FORMAT_NAMES } from '../formats/index.ts';
 import { MIB } from '../kube/limits.ts';
 import { InputError } from '../kube/problem.ts';
 import { compareText, sha256 } from '../kube/text.ts';
+import { ConflictError } from '../store/ports.ts';
 import { readDocument, readReferenced } from './documents.ts';
 import { bundleOfImplicit, type InputName, parseInputKey } from './keys.ts';
 import type { Pipeline } from './pipeline.ts';
@@ -117,10 +118,9 @@ export async function readInputs(pipeline: Pipeline, found: FoundTarget, instead
     if (document) digests.push([document.key, sha256(document.body)]);
     return document?.body;
   };
-  const [resolved, uploads] = await Promise.all([
-    resolveTarget(found.target, found.bundle.name, read),
-    listUploads(pipeline, found.bundle.name),
-  ]);
+  const resolved = await resolveTarget(found.target, found.bundle.name, read);
+  // After every document, which `confirmInputs` relies on.
+  const uploads = await listUploads(pipeline, found.bundle.name);
   const versions = [...new Set(uploads.map(({ version }) => version))];
   const upload = instead ?? chooseUpload(found, uploads, versions);
   const source = await bundles.source(upload, found.target.spec.format);
@@ -136,4 +136,17 @@ export async function readInputs(pipeline: Pipeline, found: FoundTarget, instead
     provenance,
     digest: digestOfParts(documents, bundle.version, bundle.digest),
   };
+}
+
+/**
+ * Inputs are read one by one, so they can be a mix that the user never had: a Target from before it was pinned, with
+ * a version uploaded afterwards. Documents that are still the same all stood together with the uploads, when those
+ * were listed. Throws ConflictError if one has changed.
+ */
+export async function confirmInputs({ store }: Pipeline, { provenance }: Inputs): Promise<void> {
+  const confirm = async ([key, digest]: [string, string]): Promise<void> => {
+    const document = await readReferenced(store, key);
+    if (!document || sha256(document.body) !== digest) throw new ConflictError(key);
+  };
+  await Promise.all(Object.entries(provenance.documents).map(confirm));
 }

@@ -38,8 +38,8 @@ export async function reconcile(pipeline: Pipeline, target: string, force = fals
     mustRender = false;
     const published = await publish(store, status, output, revision);
     outcome.published ||= published;
-    await retireImplicit(pipeline, read.status, status);
     return { wrote: changed || published };
   });
+  if (outcome.status) await retireImplicit(pipeline, outcome.status);
   return outcome;
 }

@@ -56,9 +56,12 @@ export async function releaseLeft({ store, queue }: Pipeline, status: Status): P
   return { ...status, left: undefined };
 }
 
-/** After a commit in which a target first names a bundle, that bundle's implicit target steps down. */
-export async function retireImplicit({ store, queue }: Pipeline, before: Status, after: Status): Promise<void> {
-  for (const implicit of implicitTargetsAmong(after.uses.filter((input) => !before.uses.includes(input)))) {
+/**
+ * The implicit target of a bundle that a committed status names steps down. Every job checks this, because the one
+ * that made the commit may have died before it could.
+ */
+export async function retireImplicit({ store, queue }: Pipeline, { uses }: Status): Promise<void> {
+  for (const implicit of implicitTargetsAmong(uses)) {
     const stored = await unlessDamaged(readStatus(store, implicit));
     if (stored && stored.status.state !== 'orphaned') await queue.send([renderJob(implicit)]);
   }

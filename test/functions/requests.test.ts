@@ -31,7 +31,7 @@ test('a changed target costs three writes', async () => {
   const changed = target('shop-0', { valuesFrom: ['common'], postRender: [{ labels: { team: 'edge' } }] });
   const requests = await requestsFor(() => upload({ 'targets/shop-0.yaml': changed }));
   expect(keysOf(requests, 'PutObject').map((key) => key.split('/')[0])).toEqual(['revisions', 'status', 'rendered']);
-  expect(tally(requests)).toEqual({ SendMessageBatch: 1, HeadObject: 6, GetObject: 7, ListObjects: 2, PutObject: 3 });
+  expect(tally(requests)).toEqual({ SendMessageBatch: 1, HeadObject: 6, GetObject: 10, ListObjects: 2, PutObject: 3 });
 });
 
 test('targets uploaded again unchanged cost no write, and their jobs are sent in full batches', async () => {
@@ -40,7 +40,7 @@ test('targets uploaded again unchanged cost no write, and their jobs are sent in
   expect(tally(await requestsFor(() => upload(targets)))).toEqual({
     SendMessageBatch: TARGETS / 10,
     HeadObject: 3 * TARGETS,
-    GetObject: 3 * TARGETS,
+    GetObject: 4 * TARGETS,
     ListObjects: TARGETS,
   });
 });

@@ -1,0 +1,129 @@
+import assert from 'node:assert/strict';
+import { keys, PREFIX } from '../../shared/pipeline/keys.ts';
+import { decodeRecord } from '../../shared/pipeline/record.ts';
+import { servedRevision } from '../../shared/pipeline/status.ts';
+import { BUNDLES, expectation, freshRender, madeFrom, passwordIn, TARGETS, withoutPassword } from './inputs.ts';
+
+const ALL_TARGETS = [...TARGETS, ...BUNDLES.map((bundle) => `${bundle}.default`)];
+
+export const statusOf = (bucket, target) => JSON.parse(bucket.get(keys.status(target))?.body ?? 'null');
+
+function textOfRevision(bucket, target, summary) {
+  const key = keys.revision(target, summary.id);
+  assert(bucket.get(key), `a revision in use is missing: ${key}`);
+  return decodeRecord(key, bucket.get(key).body).payload.toString();
+}
+
+const unpackedInUse = (bucket) =>
+  ALL_TARGETS.map((target) => statusOf(bucket, target))
+    .flatMap((status) => [status?.evaluation?.unpacked, status?.served?.bundle.unpacked])
+    .flatMap((digest) => (digest ? [keys.unpacked(digest)] : []));
+
+/** What must hold at every moment. It hears of each change to the bucket, and of who made it. */
+export function createWatcher(world) {
+  const seen = new Map(
+    ALL_TARGETS.map((target) => [target, { valid: new Set(), served: [], passwords: new Set(), rotations: 0 }]),
+  );
+  /** For each running sweep, the unpacked bundles that have been in use ever since it started. */
+  const sweeps = new Map();
+
+  function checkOutput(target, after, before) {
+    const history = seen.get(target);
+    const text = after.body.toString();
+    assert(history.served.includes(after.etag), `${target}: the output is not a whole, committed render`);
+    // A worker reads its inputs one by one, and cannot tell that one has changed and changed back meanwhile.
+    assert(
+      world.repeatsBytes || history.valid.has(madeFrom(text)),
+      `${target}: the output's inputs never stood together`,
+    );
+    const isNoOlder = history.served.lastIndexOf(after.etag) >= history.served.indexOf(before?.etag);
+    assert(isNoOlder, `${target}: an older render overwrote a newer one`);
+    assert(passwordIn(text), `${target}: the output has no password`);
+    history.passwords.add(passwordIn(text));
+    assert(history.passwords.size <= 1 + history.rotations, `${target}: the generated password changed`);
+  }
+
+  function checkStatus(target, after, before, actor) {
+    const [was, is] = [before, after].map((status) => status && servedRevision(status));
+    if (is) seen.get(target).served.push(is.sha256);
+    if (after.rotating && !before?.rotating) seen.get(target).rotations++;
+    for (const summary of [...after.history, ...(after.held ? [after.held] : [])]) {
+      assert(world.bucket.head(keys.revision(target, summary.id)), `${target}: the status names a missing revision`);
+    }
+    for (const [sweep, used] of sweeps) {
+      sweeps.set(
+        sweep,
+        unpackedInUse(world.bucket).filter((key) => used.includes(key)),
+      );
+    }
+    if (!was || was.id === is?.id || actor.name === 'api') return;
+    assert(is && !before.pinned, `${target}: a worker moved a pinned target, or forgot what was served`);
+    const [old, next] = [was, is].map((summary) => madeFrom(textOfRevision(world.bucket, target, summary)));
+    const passesGuards =
+      (!old.includes('stateful') || next.includes('stateful')) && old.includes('moved') === next.includes('moved');
+    assert(passesGuards, `${target}: a render that should have been held was published`);
+  }
+
+  function checkRemoval(key, actor) {
+    assert(!sweeps.get(actor)?.includes(key), `a bundle in use was collected: ${key}`);
+    assert(!/^(rendered|status)\//.test(key), `${key} was deleted`);
+    if (!key.startsWith(PREFIX.revisions)) return;
+    const [, target, id] = key.split('/');
+    const { history = [], held } = statusOf(world.bucket, target) ?? {};
+    assert(![held, ...history].some((summary) => summary?.id === id), `a revision in use was collected: ${key}`);
+  }
+
+  return {
+    onInputs() {
+      for (const [target, { valid }] of seen) valid.add(expectation(world.inputs, target).made);
+    },
+    onSweep: (process) => sweeps.set(process, unpackedInUse(world.bucket)),
+    onChange(key, after, before, actor) {
+      assert(!/^(bundles|targets|values|clusters)\//.test(key), `lading changed a user's file: ${key}`);
+      if (!after) checkRemoval(key, actor);
+      else if (key.startsWith(PREFIX.rendered)) checkOutput(key.split('/')[1], after, before);
+      else if (key.startsWith(PREFIX.status)) {
+        const status = JSON.parse(after.body);
+        checkStatus(status.target, status, before && JSON.parse(before.body), actor);
+      }
+    },
+  };
+}
+
+/** An implicit target exists while its bundle has an upload and no target names it. An invalid Target leaves it open. */
+function implicitStates(inputs, target, states) {
+  const [bundle] = target.split('.');
+  const specs = TARGETS.map((name) => inputs.get(`targets/${name}.yaml`));
+  if (states.includes('waiting') || specs.some((spec) => spec?.bundle?.name === bundle)) return ['orphaned'];
+  return specs.includes('invalid') ? [...states, 'orphaned'] : states;
+}
+
+/** What must hold once nothing is left to do. Gives the states that it found. */
+export async function checkSettled({ bucket, inputs }) {
+  const found = [];
+  for (const target of ALL_TARGETS) {
+    const { states: ownStates, files } = expectation(inputs, target);
+    const states = target.includes('.') ? implicitStates(inputs, target, ownStates) : ownStates;
+    const status = statusOf(bucket, target);
+    const state = status?.state ?? 'orphaned';
+    const output = bucket.get(keys.output(target))?.body.toString();
+    const served = status && servedRevision(status);
+    const isPinned = status?.pinned && state === 'ready' && !states.includes('orphaned');
+    found.push(isPinned ? 'pinned' : state);
+
+    assert(isPinned || states.includes(state), `${target} is ${state}, and should be ${states.join(' or ')}`);
+    if (output || state !== 'orphaned') {
+      assert(
+        output === (served ? textOfRevision(bucket, target, served) : undefined),
+        `${target}: the output is stale`,
+      );
+    }
+    if (isPinned || !['ready', 'held'].includes(state)) continue;
+    const latest = state === 'held' ? textOfRevision(bucket, target, status.held) : output;
+    assert(
+      withoutPassword(latest) === (await freshRender(files)),
+      `${target} is ${state}, but not with a fresh render`,
+    );
+  }
+  return found;
+}

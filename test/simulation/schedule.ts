@@ -1,0 +1,88 @@
+import assert from 'node:assert/strict';
+import { checkSettled } from './invariants.ts';
+import { seededRandom } from './random.ts';
+import { CALM } from './scheduler.ts';
+import { attendToTargets, change, USER_ACTIONS, write } from './user.ts';
+import { createWorld } from './world.ts';
+
+/** After these, only a sweep is sure to put things right. */
+const UNANNOUNCED = ['dropped', 'output damaged', 'times out and lands later'];
+
+const SLOW_SPOTS = [
+  ...['rendered', 'rendered', 'status', 'revisions', 'uses', 'sources'].map((folder) => `puts ${folder}`),
+  ...['status', 'targets', 'values', 'bundles'].map((folder) => `gets ${folder}`),
+  ...['lists bundles', 'lists uses', 'heads uses', 'deletes', 'queues'],
+];
+
+/** Each schedule has only some kinds of fault, since a heavy mix of all would hide the rarer races. */
+function setWeather(world) {
+  const { pick, chance } = world.random;
+  const sometimes = (...odds) => (chance(0.5) ? pick(odds) : 0);
+  world.repeatsBytes = chance(0.4);
+  world.messageOdds = { drop: chance(0.2) ? 0.2 : 0, duplicate: sometimes(0.1, 0.3), deliver: pick([0.03, 0.2, 0.8]) };
+  world.scheduler.odds = {
+    slowSpot: pick(SLOW_SPOTS),
+    stall: pick([0, 0, 0.01, 0.04]),
+    failBefore: sometimes(0.003, 0.02),
+    failAfter: sometimes(0.01, 0.04),
+    conflict: sometimes(0.05, 0.2),
+    landLate: chance(0.1) ? 0.03 : 0,
+    kill: sometimes(0.002, 0.01),
+  };
+}
+
+async function play(world) {
+  const { random, scheduler, happened } = world;
+  setWeather(world);
+  change(world, 'bundles/shop/1.0.0.zip', random.pick(['plain', 'stateful']));
+  for (const key of ['values/common.yaml', 'clusters/main.yaml', 'targets/east.yaml']) write(world, key);
+  for (let actions = 2 + random.below(7); actions > 0; actions--) {
+    await world.run(random.below(random.pick([1, 10, 40, 150, 300])));
+    attendToTargets(world);
+    await random.pick(USER_ACTIONS)(world);
+  }
+  await world.run(random.below(300));
+  attendToTargets(world);
+  await world.run();
+
+  scheduler.odds = CALM;
+  world.messageOdds = { drop: 0, duplicate: 0, deliver: 0.2 };
+  world.redrive();
+  await world.run();
+  if (UNANNOUNCED.some((event) => happened.has(event))) {
+    world.startSweep();
+    await world.run();
+  }
+  for (const state of await checkSettled(world)) happened.add(state);
+  if (random.chance(0.1)) await checkSweepIsIdle(world);
+}
+
+async function checkSweepIsIdle(world) {
+  const from = world.trace.push('USER sweeps a settled bucket');
+  world.startSweep();
+  await world.run();
+  const writes = world.trace.slice(from).filter((line) => / puts (rendered|revisions|status)\//.test(line));
+  assert(writes.length === 0, 'a sweep over unchanged targets wrote');
+}
+
+/** Plays the schedule that a seed stands for. Gives its trace and the kinds of thing that happened in it. */
+export async function runSchedule(seed, { unconditional = undefined } = {}) {
+  const world = createWorld(seededRandom(seed), unconditional);
+  try {
+    await play(world);
+  } catch (cause) {
+    const story = world.trace.slice(-1000).join('\n');
+    throw new Error(`${cause.message}\nReplay with LADING_FIRST_SEED=${seed} LADING_SCHEDULES=1.\n${story}`, { cause });
+  }
+  return world;
+}
+
+/** Plays schedules with consecutive seeds, and counts in how many each kind of thing happened. */
+export async function runSchedules(defaultCount, options = {}) {
+  const first = Number(process.env.LADING_FIRST_SEED ?? 1);
+  const tally = {};
+  for (let seed = first; seed < first + Number(process.env.LADING_SCHEDULES ?? defaultCount); seed++) {
+    for (const event of (await runSchedule(seed, options)).happened) tally[event] = (tally[event] ?? 0) + 1;
+  }
+  return tally;
+}

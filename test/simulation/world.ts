@@ -1,0 +1,135 @@
+import { MAX_DELIVERIES } from '../../functions/deliveries.ts';
+import { handleChange } from '../../shared/pipeline/change.ts';
+import { createPipeline } from '../../shared/pipeline/pipeline.ts';
+import { recordLastAttempt, runJob } from '../../shared/pipeline/run-job.ts';
+import { sweep } from '../../shared/pipeline/sweep.ts';
+import { systemEntropy } from '../../shared/pipeline/system.ts';
+import { createWatcher } from './invariants.ts';
+import { memoryBucket } from './memory-bucket.ts';
+import { createScheduler } from './scheduler.ts';
+
+export const GRACE_MS = 7 * 24 * 60 * 60 * 1000;
+const WORKERS = 3;
+const TASKS_PER_WORKER = 2;
+
+/**
+ * The real pipeline code on a bucket, queues and workers that live in memory, with every call going through the
+ * scheduler. Writes under `unconditional`, if that prefix is given, lose their conditions.
+ */
+export function createWorld(random, unconditional) {
+  const trace = [];
+  const happened = new Set();
+  const scheduler = createScheduler(
+    random,
+    (line) => trace.push(line),
+    (fault) => happened.add(fault),
+  );
+  const bucket = memoryBucket(
+    () => world.now,
+    (key, after, before) => scheduler.actor && watcher.onChange(key, after, before, scheduler.actor),
+  );
+  const messages = [];
+  const deadLetters = [];
+  const workers = [];
+
+  /** A message is a job, or the key that an event is about. */
+  function post(body) {
+    if (random.chance(world.messageOdds.drop)) return happened.add('dropped');
+    if (random.chance(world.messageOdds.duplicate) && happened.add('duplicated')) post(body);
+    messages.push({ body, deliveries: 0 });
+  }
+
+  function portsOf(process) {
+    const call = (label, effect, details = {}) => scheduler.call(process, { label, effect, ...details });
+    const put = (key, body, given = {}) => {
+      const options = unconditional && key.startsWith(unconditional) ? { ...given, expect: undefined } : given;
+      const conditional = options.expect !== undefined;
+      return call(`puts ${key}`, () => bucket.put(key, body, options), { writes: true, conditional });
+    };
+    const remove = (key) => {
+      if (process.name === 'sweep') happened.add(`collected ${key.split('/')[0]}`);
+      return call(`deletes ${key}`, () => bucket.delete(key), { writes: true });
+    };
+    const send = async (jobs) => {
+      if (jobs.length === 0) return;
+      const partly = () => jobs.filter(() => random.chance(0.5)).forEach(post);
+      await call(`queues ${jobs.map(({ target }) => target)}`, () => jobs.forEach(post), { writes: true, partly });
+    };
+    const store = {
+      get: (key, maxBytes) => call(`gets ${key}`, () => bucket.get(key, maxBytes)),
+      head: (key) => call(`heads ${key}`, () => bucket.head(key)),
+      list: (prefix, options) => call(`lists ${prefix}`, () => bucket.list(prefix, options)),
+      put,
+      delete: remove,
+    };
+    return { store, queue: { send } };
+  }
+
+  function spawn(name) {
+    const process = { name, killed: false, pipeline: undefined };
+    const entropy = { ...systemEntropy, bytes: (count) => Uint8Array.from({ length: count }, () => random.below(256)) };
+    const settings = { clock: () => world.now, entropy, graceMs: GRACE_MS, historyLimit: 3 };
+    process.pipeline = createPipeline({ ...portsOf(process), ...settings });
+    return process;
+  }
+
+  /** As the functions do it. */
+  async function consume({ pipeline }, body, isLast) {
+    if (typeof body === 'string') return handleChange(pipeline, body, { skipUnpack: isLast });
+    if (isLast) await recordLastAttempt(pipeline, body).catch(() => {});
+    return runJob(pipeline, body);
+  }
+
+  /** Hands any waiting message to any worker, if that one has room. */
+  function deliver() {
+    const place = random.below(WORKERS);
+    if (!workers[place] || workers[place].killed) workers[place] = spawn(`worker ${place}`);
+    const worker = workers[place];
+    if (scheduler.load(worker) >= TASKS_PER_WORKER) return;
+    const [message] = messages.splice(random.below(messages.length), 1);
+    const isLast = ++message.deliveries === MAX_DELIVERIES;
+    trace.push(`${worker.name} receives ${message.body.target ?? message.body}`);
+    scheduler.start(
+      worker,
+      () => consume(worker, message.body, isLast),
+      (finished) => finished || (isLast ? deadLetters : messages).push(message),
+    );
+  }
+
+  /** Lets up to `steps` things happen, or all that are left. */
+  async function run(steps = Number.POSITIVE_INFINITY) {
+    await scheduler.catchUp();
+    for (let step = 0; step < steps && (messages.length > 0 || !scheduler.isIdle()); step++) {
+      if (trace.length > 50_000) throw new Error('the workers never come to rest');
+      world.now += random.below(3);
+      if (messages.length > 0 && (scheduler.isIdle() || random.chance(world.messageOdds.deliver))) deliver();
+      else scheduler.step(messages.length === 0 && steps === Number.POSITIVE_INFINITY);
+      await scheduler.catchUp();
+    }
+    scheduler.actor = undefined;
+  }
+
+  function startSweep() {
+    const process = spawn('sweep');
+    watcher.onSweep(process);
+    scheduler.start(process, () => sweep(process.pipeline));
+  }
+
+  function redrive() {
+    if (deadLetters.length > 0) happened.add('dead-lettered');
+    messages.push(...deadLetters.splice(0).map(({ body }) => ({ body, deliveries: 0 })));
+  }
+
+  const world = {
+    now: Date.UTC(2030, 0),
+    /** The content at each of the users' keys. */
+    inputs: new Map(),
+    /** Whether a file can change and then change back to the very same bytes. */
+    repeatsBytes: false,
+    messageOdds: { drop: 0, duplicate: 0, deliver: 1 },
+    ...{ random, trace, happened, scheduler, bucket, post, spawn, run, startSweep, redrive },
+    onInputs: () => watcher.onInputs(),
+  };
+  const watcher = createWatcher(world);
+  return world;
+}
