@@ -1,6 +1,6 @@
 import { formatProblem, InputError } from '../kube/problem.ts';
 import { renderJob } from './job.ts';
-import { implicitTargetOf, parseInputKey } from './keys.ts';
+import { type InputFolder, implicitTargetOf, parseInputKey } from './keys.ts';
 import { misplacedFile } from './misplaced.ts';
 import type { Pipeline } from './pipeline.ts';
 import { listUploads } from './uploads.ts';
@@ -20,9 +20,20 @@ async function unpackAhead(pipeline: Pipeline, bundle: string, version: string):
   }
 }
 
+/** Queues the targets that use a shared input, and gives their count. */
+export async function queueUsers({ store, queue }: Pipeline, folder: InputFolder, name: string): Promise<number> {
+  let queued = 0;
+  for await (const targets of usersOf(store, `${folder}/${name}`)) {
+    await queue.send(targets.map((target) => renderJob(target)));
+    queued += targets.length;
+  }
+  if (folder === 'bundles') await queue.send([renderJob(implicitTargetOf(name))]);
+  return queued;
+}
+
 /** Answers the creation, change or removal of a user's object by queueing the targets that use it. Gives their count. */
 export async function handleChange(pipeline: Pipeline, key: string, { skipUnpack = false } = {}): Promise<number> {
-  const { store, queue, log, folderBundles } = pipeline;
+  const { queue, log, folderBundles } = pipeline;
   const misplaced = misplacedFile(pipeline, key);
   if (misplaced) log.warn('ignored', { key, problems: [formatProblem(misplaced)] });
   const input = parseInputKey(key);
@@ -32,11 +43,5 @@ export async function handleChange(pipeline: Pipeline, key: string, { skipUnpack
     return 1;
   }
   if (input.folder === 'bundles' && !skipUnpack) await unpackAhead(pipeline, input.name, input.version);
-  let queued = 0;
-  for await (const targets of usersOf(store, `${input.folder}/${input.name}`)) {
-    await queue.send(targets.map((target) => renderJob(target)));
-    queued += targets.length;
-  }
-  if (input.folder === 'bundles') await queue.send([renderJob(implicitTargetOf(input.name))]);
-  return queued;
+  return queueUsers(pipeline, input.folder, input.name);
 }

@@ -1,9 +1,12 @@
 import { DiskError, FolderStore } from '../store/folder-store.ts';
 import { LocalQueue } from '../store/local-queue.ts';
+import { queueUsers } from './change.ts';
 import type { Job } from './job.ts';
 import { createPipeline, type Pipeline, type PipelineOptions } from './pipeline.ts';
 import type { Outcome } from './reconcile.ts';
+import { sameRecord } from './record.ts';
 import { recordLastAttempt, runJob } from './run-job.ts';
+import { listUploads, type Upload } from './uploads.ts';
 
 /** The pipeline on a folder and an in-process queue. */
 export interface LocalPipeline extends Pipeline {
@@ -20,11 +23,20 @@ export function openFolder(root: string, options: Partial<PipelineOptions> = {})
   return { ...createPipeline({ folderBundles: true, ...options, ...ports }), ...ports };
 }
 
-async function attempt(pipeline: Pipeline, job: Job): Promise<JobResult> {
+/** Forgets the listings, and queues the users of each bundle that has changed since it was listed. */
+async function refresh(pipeline: Pipeline, listings: Map<string, Upload[]>): Promise<void> {
+  for (const [bundle, uploads] of listings) {
+    if (!sameRecord(uploads, await listUploads(pipeline, bundle))) await queueUsers(pipeline, 'bundles', bundle);
+  }
+  listings.clear();
+}
+
+async function attempt(worker: Pipeline, job: Job, beforeRetry: () => Promise<void>): Promise<JobResult> {
   for (let attempts = 1; ; attempts++) {
     try {
-      if (attempts === ATTEMPTS) await recordLastAttempt(pipeline, job);
-      return { job, outcome: await runJob(pipeline, job) };
+      if (attempts > 1) await beforeRetry();
+      if (attempts === ATTEMPTS) await recordLastAttempt(worker, job);
+      return { job, outcome: await runJob(worker, job) };
     } catch (error) {
       if (error instanceof DiskError) throw error;
       if (attempts === ATTEMPTS) return { job, error };
@@ -32,7 +44,16 @@ async function attempt(pipeline: Pipeline, job: Job): Promise<JobResult> {
   }
 }
 
-/** Runs queued jobs, one at a time, until there are none. Stops with a DiskError if the folder cannot be written. */
+/**
+ * Runs queued jobs, one at a time, until there are none. Stops with a DiskError if the folder cannot be written.
+ * Listing a bundle kept as plain folders can cost more than rendering it, so the jobs share one listing.
+ */
 export async function* drain(pipeline: LocalPipeline): AsyncGenerator<JobResult> {
-  for (let job = pipeline.queue.take(); job; job = pipeline.queue.take()) yield await attempt(pipeline, job);
+  const { queue } = pipeline;
+  const listings = new Map<string, Upload[]>();
+  const worker = { ...pipeline, listings };
+  for (let job = queue.take(); job; job = queue.take()) {
+    yield await attempt(worker, job, () => refresh(pipeline, listings));
+    if (queue.size === 0) await refresh(pipeline, listings);
+  }
 }

@@ -4,6 +4,7 @@ import { BundleLibrary } from './bundle-library.ts';
 import type { Job } from './job.ts';
 import { RENDERER_VERSION } from './renderer-version.ts';
 import { systemEntropy } from './system.ts';
+import type { Upload } from './uploads.ts';
 
 export interface Log {
   info(message: string, fields: Record<string, unknown>): void;
@@ -32,6 +33,8 @@ export interface PipelineOptions extends Partial<Settings> {
 /** A worker: the two ports, its settings and its caches. Make one per process. */
 export interface Pipeline extends Required<PipelineOptions> {
   bundles: BundleLibrary;
+  /** Uploads by bundle, to use instead of listing them again. Whoever sets it must requeue what it made stale. */
+  listings?: Map<string, Upload[]>;
 }
 
 const DEFAULTS: Settings = {

@@ -41,9 +41,13 @@ export function uploadsAmong({ folderBundles }: Pipeline, entries: readonly Entr
 }
 
 export async function listUploads(pipeline: Pipeline, bundle: string): Promise<Upload[]> {
+  const remembered = pipeline.listings?.get(bundle);
+  if (remembered) return remembered;
   // No slash, so that one request also finds the names that `helm package` gives.
   const entries = await listAll(pipeline.store, `bundles/${bundle}`);
-  return uploadsAmong(pipeline, entries).filter((upload) => upload.bundle === bundle);
+  const uploads = uploadsAmong(pipeline, entries).filter((upload) => upload.bundle === bundle);
+  pipeline.listings?.set(bundle, uploads);
+  return uploads;
 }
 
 function tooLarge(what: string): InputError {

@@ -1,6 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { drain } from '../../shared/pipeline/local.ts';
+import { queueEveryTarget } from '../../shared/pipeline/sweep.ts';
 import { writeFiles } from '../support/command.ts';
 import { configMap, fleet, manifests, targetFile } from './fleet.ts';
 
@@ -79,6 +81,20 @@ describe('a target', () => {
     const target = targetFile('web', { valuesFrom: ['common'] });
     await f.change({ 'targets/web.YML': target, 'values/common.json': '{}', 'bundles/app/1.0.0.YAML': app('plain') });
     expect(f.status('web').state).toBe('ready');
+  });
+});
+
+describe('a run', () => {
+  it('ends up current when a bundle changes under it without an event', async () => {
+    const f = fleet();
+    const targets = { 'targets/a.yaml': targetFile('a'), 'targets/b.yaml': targetFile('b') };
+    writeFiles(f.root, { ...targets, 'bundles/app/1.0.0/all.yaml': app('before') });
+    await queueEveryTarget(f.pipeline);
+    const results = drain(f.pipeline);
+    await results.next();
+    writeFiles(f.root, { 'bundles/app/1.0.0/all.yaml': app('afterwards') });
+    for await (const result of results) expect(result).not.toHaveProperty('error');
+    for (const target of ['a', 'b']) expect(f.output(target)).toContain('flavour: afterwards');
   });
 });
 
