@@ -1,0 +1,52 @@
+import { basename, resolve, sep } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { packTar } from 'modern-tar';
+import type { BundleFiles } from '../../shared/bundle/bundle.ts';
+import { checkUploadSize } from '../../shared/bundle/upload.ts';
+import { type BundleIdentity, identifyBundle } from '../../shared/pipeline/bundle-identity.ts';
+import { type Detected, detectFormat } from '../../shared/pipeline/detect.ts';
+import { unpackBundle } from '../../shared/pipeline/unpack.ts';
+import { withLazyModules } from '../../shared/template/index.ts';
+import { type Flags, type Options, UsageError } from '../command.ts';
+import { readBundle } from '../read-bundle.ts';
+import { readInput } from '../read-input.ts';
+
+export const bundleOptions = {
+  name: { type: 'string', value: 'NAME', help: "The bundle's name (default: its own, or that in its path)" },
+  version: { type: 'string', value: 'VERSION', help: "The bundle's version (default: its own, or that in its path)" },
+  format: { type: 'string', value: 'FORMAT', help: 'The format to check it as, if its targets name one' },
+} as const satisfies Options;
+
+export interface Packed extends BundleIdentity {
+  name: string;
+  fileName: string;
+  bytes: Uint8Array;
+}
+
+/** Helm applies .helmignore to a folder and not to an archive, so packing is the last chance. */
+async function filesToPack({ format, bundle }: Detected): Promise<BundleFiles> {
+  if (format.name !== 'helm') return bundle.files;
+  const { withoutIgnored } = await import('../../shared/formats/helm/chart/helmignore.ts');
+  return withLazyModules(() => withoutIgnored(bundle.files));
+}
+
+/** The same files give the same bytes. They lie in one folder, as in a chart that helm has packaged. */
+async function archiveOf(files: BundleFiles, folder: string): Promise<Uint8Array> {
+  const entries = [...files].map(([path, body]) => ({
+    header: { name: `${folder}/${path}`, size: body.length, mtime: new Date(0) },
+    body,
+  }));
+  return gzipSync(await packTar(entries));
+}
+
+/** A file or folder as an upload. It is unpacked here first, so that a broken bundle never reaches the bucket. */
+export async function packBundle(path: string, flags: Flags<typeof bundleOptions>): Promise<Packed> {
+  const detected = detectFormat(await readBundle(path), flags.format);
+  const own = identifyBundle(await unpackBundle(detected, 'local'), resolve(path).replaceAll(sep, '/'));
+  const { name = own.name, version = own.version } = flags;
+  if (name === undefined) throw new UsageError(`${path} has no name that a bundle can have; give one with --name`);
+  if (detected.bundle.origin === 'archive') return { name, version, fileName: basename(path), bytes: readInput(path) };
+  const bytes = await archiveOf(await filesToPack(detected), name);
+  checkUploadSize(path, bytes.length);
+  return { name, version, fileName: `${name}.tgz`, bytes };
+}

@@ -1,0 +1,47 @@
+import type { Revision } from '../../../shared/api/schemas.ts';
+import { allPages } from '../../client/client.ts';
+import { connect } from '../../client/connect.ts';
+import { clientOptions } from '../../client/options.ts';
+import { defineCommand } from '../../command.ts';
+import { type Cell, formatTable, printJson } from '../../print.ts';
+
+/** The inputs that differ from those of the revision before. */
+function causesOf({ provenance: made }: Revision, previous?: Revision): string | undefined {
+  const had = previous?.provenance;
+  if (!had) return undefined;
+  const documents = Object.keys({ ...had.documents, ...made.documents });
+  const causes = [
+    had.bundle.digest !== made.bundle.digest && 'bundle',
+    ...documents.filter((key) => had.documents[key] !== made.documents[key]),
+    had.renderer !== made.renderer && 'renderer',
+  ];
+  return causes.filter(Boolean).join(', ') || 'generated values';
+}
+
+export const command = defineCommand({
+  operands: ['TARGET'],
+  description: "Lists a target's revisions, newest first, with what changed to make each.",
+  options: clientOptions,
+  examples: ['lading history shop-eu'],
+  async run([target = ''], flags): Promise<number> {
+    const client = connect(flags);
+    const [status, history] = await Promise.all([
+      client.call('getStatus', { params: { target } }),
+      allPages((cursor) => client.call('listRevisions', { params: { target, cursor } })),
+    ]);
+    if (flags.json) {
+      printJson(history);
+      return 0;
+    }
+    const served = status.pinned ? 'served (pinned)' : 'served';
+    const all = status.held ? [status.held, ...history] : history;
+    const rows = all.map((summary, index): Cell[] => {
+      const { revision, createdAt, provenance, objects } = summary;
+      const state = summary === status.held ? 'held' : revision === status.revision ? served : undefined;
+      const bundle = `${provenance.bundle.name} ${provenance.bundle.version}`;
+      return [revision, state, createdAt.replace(/\.\d+/, ''), bundle, objects, causesOf(summary, all[index + 1])];
+    });
+    process.stdout.write(formatTable([['REVISION', 'STATE', 'CREATED', 'BUNDLE', 'OBJECTS', 'CHANGED'], ...rows]));
+    return 0;
+  },
+});
