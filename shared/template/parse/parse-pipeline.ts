@@ -142,9 +142,12 @@ export class PipelineParser {
     const callee = this.functions.get(name);
     if (callee) return { kind: 'call', name, callee, args: [], start, end: cursor.at };
     if (name === '') cursor.unexpected();
-    // In text that came from a value, a stray word may be part of a secret.
-    const shown = cursor.source.file === undefined ? '' : ` "${name}"`;
-    return CONSTANTS.get(name) ?? cursor.fail(`function${shown} not defined`);
+    return CONSTANTS.get(name) ?? cursor.fail(`function${this.shown(name)} not defined`);
+  }
+
+  /** In text that came from a value, a stray word may be part of a secret. */
+  private shown(name: string): string {
+    return this.cursor.source.file === undefined ? '' : ` "${name}"`;
   }
 
   private group(): Expression {
@@ -169,7 +172,7 @@ export class PipelineParser {
     const name = this.variableName();
     const slot = scope.slotOf(name);
     if (slot !== undefined) return { kind: 'variable', slot };
-    if (!scope.isMentioned(name)) cursor.fail(`undefined variable "${name}"`);
+    if (!scope.isMentioned(name)) cursor.fail(`variable${this.shown(name)} not defined`);
     return { kind: 'mistake', message: 'undefined variable', start, end: cursor.at };
   }
 }

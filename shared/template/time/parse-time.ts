@@ -47,7 +47,7 @@ function readerOf(element: string): Reader {
     case '02':
     case '2':
     case '_2':
-      return numeric(element === '_2' ? /^ ?\d\d?/ : digits, 'day', 1, 31);
+      return numeric(element === '_2' ? /^ ?\d\d?/ : digits, 'day', 0, 99);
     case '002':
     case '__2':
       return numeric(element === '002' ? /^\d{3}/ : /^ {0,2}\d{1,3}/, 'yearDay', 1, 366);
