@@ -165,7 +165,7 @@ describe('values and subcharts', () => {
       ...parentOf('name: db, version: 1.0.0, alias: one', 'name: db, version: 1.0.0, alias: two'),
       'values.yaml': 'first: &shared {k: 1}\nsecond: *shared',
       'templates/z.yaml':
-        '{{ $_ := set .Values.first "k" 2 }}{{ $_ := set $ "note" "z" }}{{ $_ := set .Values.AsMap "top" 1 }}',
+        '{{ $_ := set .Values.first "k" 2 }}{{ $_ := set $ "note" "z" }}{{ $_ := set .Values "top" 1 }}',
       'templates/a.yaml': showing('a', [
         '.note',
         'dig "m" "by" "" .Values.one',

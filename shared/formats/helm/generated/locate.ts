@@ -14,6 +14,7 @@ interface Find extends Omit<Landing, 'rank'> {
 }
 
 const SEAL_LENGTH = 16;
+const STORED_CONTEXT_LENGTH = 48;
 
 /**
  * Where each draw of a pass lands, in the order of drawing. Those that land nowhere are left out.
@@ -101,7 +102,7 @@ function ranked(finds: Find[], wereProbed: boolean): [Draw, Landing][] {
     const landings = new Map<Draw, Landing>();
     for (const { draw, offset: _offset, ...find } of isCrowded ? group : group.sort((a, b) => a.offset - b.offset)) {
       // The letters just before a value may be part of it, or of a shorter value that was not seen.
-      const context = isCrowded ? '' : find.context.replace(/[A-Za-z0-9]+$/, '');
+      const context = isCrowded ? '' : find.context.replace(/[A-Za-z0-9]+$/, '').slice(-STORED_CONTEXT_LENGTH);
       if (!landings.has(draw)) landings.set(draw, { ...find, context, rank: landings.size });
     }
     return [...landings];

@@ -15,6 +15,7 @@ interface Candidate extends Match {
 }
 
 const SHARED_FIELD_SCORE = 1_000_000;
+const ANNOTATION_WEIGHT = 0.001;
 
 /** In a field with more values than this, each is compared only with those of about the same rank. */
 const NEIGHBOURS = 32;
@@ -31,10 +32,15 @@ function sharedContext(left: string, right: string): number {
   return /[A-Za-z0-9]/.test(left.slice(left.length - length)) ? length : 0;
 }
 
-/** Most telling first: the text before the value, being in use at the last render, the recipe, and the rank. */
+/** The text before a value says the most, but a character more or less of it may be chance. */
 function likeness(draw: Draw, landing: Landing, kept: KeptValue, old: Landing): number {
-  const signs = [!old.isGone, kept.recipe === draw.request.recipe, old.rank === landing.rank];
-  return signs.reduce((score, sign) => score * 2 + Number(sign), sharedContext(landing.context, old.context));
+  return (
+    sharedContext(landing.context, old.context) * 8 +
+    (kept.recipe === draw.request.recipe ? 15 : 0) +
+    (old.isGone ? 0 : 4) +
+    (Boolean(old.seal) === Boolean(landing.seal) ? 2 : 0) +
+    (old.rank === landing.rank ? 1 : 0)
+  );
 }
 
 type Holders = Map<string, { kept: KeptValue; old: Landing }[]>;
@@ -52,7 +58,8 @@ function candidatesOf(draw: Draw, landings: readonly Landing[], holders: Holders
       const candidate = candidates.get(kept) ?? { draw, kept, taken: [], score: 0 };
       candidates.set(kept, candidate);
       candidate.taken.push(old);
-      candidate.score += likeness(draw, landing, kept, old) + (isAnnotation(landing) ? 0 : SHARED_FIELD_SCORE);
+      const score = likeness(draw, landing, kept, old);
+      candidate.score += isAnnotation(landing) ? score * ANNOTATION_WEIGHT : score + SHARED_FIELD_SCORE;
     }
   }
   return [...candidates.values()].filter(

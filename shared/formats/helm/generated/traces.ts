@@ -17,7 +17,8 @@ export interface Sighting {
   context: string;
 }
 
-export const CONTEXT_LENGTH = 48;
+/** How far back from a value its context is taken. */
+export const CONTEXT_LENGTH = 128;
 
 /** Shorter text could turn up by chance. */
 const SHORTEST_NEEDLE = 8;

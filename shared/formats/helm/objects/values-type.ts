@@ -2,25 +2,20 @@ import { getKey } from '../../../kube/json.ts';
 import { Failure, fn, type GoType, isValueMap, typed, type Value, type ValueMap } from '../../../template/index.ts';
 import { toYaml } from '../functions/serialise.ts';
 
-/** The same map under another Go type, or under none. Writes reach the original. */
-function viewOf(map: ValueMap, type?: GoType): ValueMap {
-  const tag = type ? typed({}, type) : {};
-  return new Proxy(map, { get: (target, key) => Reflect.get(typeof key === 'symbol' ? tag : target, key) });
-}
-
 function valueAtPath(values: ValueMap, path: string): Value | undefined {
   return path
     .split('.')
     .reduce((value: Value | undefined, key) => (isValueMap(value) ? getKey(value, key) : undefined), values);
 }
 
+/** A map has one Go type, so AsMap and Table, which change it, give shallow copies. */
 const methods: GoType['methods'] = {
-  AsMap: fn(['self'], (values: ValueMap) => viewOf(values)),
+  AsMap: fn(['self'], (values: ValueMap) => Object.fromEntries(Object.entries(values))),
   YAML: fn(['self'], (values: ValueMap, run) => `${toYaml(values, run)}\n`),
   Table: fn(['self', 'string'], (values: ValueMap, path) => {
     const table = valueAtPath(values, path);
     if (!isValueMap(table)) throw new Failure('there is no map at that path');
-    return viewOf(table, VALUES);
+    return typed({ ...table }, VALUES);
   }),
   PathValue: fn(['self', 'string'], (values: ValueMap, path) => {
     const value = valueAtPath(values, path);
