@@ -111,6 +111,22 @@ describe('a value is known by where it lands', () => {
     expect((await render(version('C', 'B', 'A'))).data.s.env.slice(1)).toEqual(data.s.env.toReversed());
   });
 
+  test.each(['sha256sum', 'swapcase', 'trunc 4', 'printf "id-%s" | trunc 12'])(
+    'a draw through %s stays when a plain copy comes or goes',
+    async (change) => {
+      const hidden = `{{ $p := randAlphaNum 16 }}\n${secret('hidden', { a: `{{ $p | ${change} | quote }}` })}`;
+      const both = hidden + secret('plain', { a: '{{ quote $p }}' });
+      for (const [first, second] of [
+        [hidden, both],
+        [both, hidden],
+      ]) {
+        const render = release();
+        const { data } = await render(first);
+        expect((await render(second)).data.hidden).toEqual(data.hidden);
+      }
+    },
+  );
+
   test('one draw in two places keeps both when either goes, and when it becomes two draws', async () => {
     const render = release();
     const shared = (...names) =>
@@ -149,6 +165,17 @@ apiVersion: v1\nkind: Secret\nmetadata: {name: s, annotations: {checksum: "{{ sh
     const { objects } = await render(job);
     const earlier = secret('added', { a: draw, b: `"{{ randAlpha ${length} }}"` });
     expect((await render(earlier + job)).objects[1]).toEqual(objects[0]);
+  });
+
+  test.each([5, 10])('an object named by %i digits of a hash of its contents keeps its values', async (length) => {
+    const render = release();
+    const contents = '{{ $text := printf "%s %s" (randAlphaNum 16) .Values.note }}\n';
+    const chart = contents + secret(`s-{{ sha256sum $text | trunc ${length} }}`, { a: '{{ quote $text }}', b: draw });
+    const [first] = Object.values((await render(chart, { values: { note: 'one' } })).data);
+    const [, second] = Object.values(
+      (await render(secret('added', { a: draw }) + chart, { values: { note: 'two' } })).data,
+    );
+    expect(second).toEqual({ a: first.a.replace(/one$/, 'two'), b: first.b });
   });
 
   test('it stays through a move to stringData, another namespace, an override and another length', async () => {

@@ -6,7 +6,7 @@ import { compareText } from '../../kube/text.ts';
 import { int, Run, type Struct, TemplateSet, typed, type ValueMap } from '../../template/index.ts';
 import type { RenderContext } from '../format.ts';
 import type { Chart } from './chart/chart.ts';
-import { helmFunctions, withoutNoValue } from './functions/index.ts';
+import { helmFunctions } from './functions/index.ts';
 import type { Host } from './host.ts';
 import { chartObject } from './objects/chart-object.ts';
 import { filesObject } from './objects/files.ts';
@@ -93,7 +93,10 @@ export class CompiledChart {
         const own = [scope, scope.Values as ValueMap];
         run.changes.set(scope, 'Template', template);
         for (const map of own) typed(map, VALUES);
-        texts.set(name, withoutNoValue(host.drawer.inFile(name, () => run.execute(name, scope))));
+        texts.set(
+          name,
+          host.drawer.inFile(name, () => run.execute(name, scope)),
+        );
         if (member.valuesPath.length > 0) for (const map of own) typed(map, NESTED_VALUES);
       }
     } finally {

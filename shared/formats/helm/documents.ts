@@ -26,6 +26,11 @@ export interface RenderedFile {
 const HOOK_EVENTS = /^(?:(?:pre|post)-(?:install|upgrade|rollback|delete)|test|test-success)$/;
 const BLANKS = /[ \t\r\n\f]*/y;
 
+/** Helm deletes what a missing key prints from each finished file and `tpl` result, but not from an `include`. */
+export function withoutNoValue(text: string): string {
+  return text.includes('<no value>') ? text.replaceAll('<no value>', '') : text;
+}
+
 function afterBlanks(text: string, start: number): number {
   BLANKS.lastIndex = start;
   BLANKS.test(text);
@@ -52,18 +57,19 @@ function* piecesOf(text: string): Generator<[start: number, end: number]> {
 /** Turns the output of a chart's templates into objects. What comes out the same for two targets is parsed once. */
 export class OutputReader {
   readonly #read = createCachingReader();
-  readonly #latest = new Map<string, RenderedFile>();
+  readonly #latest = new Map<string, { printed: string; file: RenderedFile }>();
 
-  file(name: string, text: string): RenderedFile {
+  file(name: string, printed: string): RenderedFile {
     const latest = this.#latest.get(name);
-    if (latest?.text === text) return latest;
+    if (latest?.printed === printed) return latest.file;
+    const text = withoutNoValue(printed);
     let parsed: Manifest[] | undefined;
     const manifests = (): Manifest[] => {
       parsed ??= [...piecesOf(text)].flatMap(([start, end], index) => this.#readPiece(name, text, start, end, index));
       return parsed;
     };
     const file = { name, text, manifests, objects: () => manifests().flatMap(({ objects }) => objects) };
-    this.#latest.set(name, file);
+    this.#latest.set(name, { printed, file });
     return file;
   }
 

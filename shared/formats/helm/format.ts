@@ -3,35 +3,36 @@ import { LIMITS } from '../../kube/limits.ts';
 import { InputError, throwIfAny } from '../../kube/problem.ts';
 import { embeddedStep, referringSteps, type Step } from '../../plan/step.ts';
 import type { UnpackedBundle } from '../../plan/unpacked-bundle.ts';
-import { withLazyModules } from '../../template/index.ts';
+import { type Struct, withLazyModules } from '../../template/index.ts';
 import type { Format, Planner, RenderContext } from '../format.ts';
 import type { Chart } from './chart/chart.ts';
 import { unpackChart } from './chart/unpack.ts';
 import { type Configuration, Configurer } from './configure.ts';
 import { OutputReader } from './documents.ts';
-import { Drawer } from './generated/draws.ts';
-import type { Renderer } from './generated/pass.ts';
+import { type Answer, Drawer } from './generated/draws.ts';
+import type { Pass, Renderer } from './generated/pass.ts';
 import { renderWithKeptValues } from './generated/settle.ts';
 import { inInstallOrder } from './install-order.ts';
-import { capabilitiesOf } from './objects/capabilities.ts';
-import { isInRange } from './values/dependencies.ts';
+import { capabilitiesFor } from './objects/capabilities.ts';
 
 export const helmFormat: Format<Chart> = { unpack: unpackChart, open };
 
 const LONGEST_RELEASE_NAME = 53;
 
 function open(bundle: UnpackedBundle<Chart>): Planner {
-  const { name } = bundle.data.metadata;
+  const { name, kubeVersion } = bundle.data.metadata;
+  const capabilitiesOf = capabilitiesFor(kubeVersion);
   const configurer = new Configurer(bundle.data, bundle.files ?? new Map());
   const output = new OutputReader();
   const crdSteps = referringSteps(name, bundle);
   return async (context) => {
     checkReleaseName(context.target);
+    const capabilities = capabilitiesOf(context.target.cluster);
     const timer = startTimer(context);
     const configuration = await configurer.configure(context.target, timer.read);
     const crds = configuration.compiled.members.map(({ chart }) => chart.crds);
     throwIfAny(crds.flatMap(({ problems }) => problems));
-    const renderer = rendererFor(configuration, context, timer, output);
+    const renderer = rendererFor({ ...configuration, capabilities }, context, timer, output);
     const { files, generated, drewFresh, warnings } = await renderWithKeptValues(renderer, context.generated);
     const manifests = inInstallOrder(files);
     const steps: Step[] = crds.flatMap(({ resources }) => resources.map((index) => crdSteps[index] as Step));
@@ -65,27 +66,20 @@ function startTimer({ clock }: RenderContext): Timer {
 }
 
 function rendererFor(
-  { compiled, values }: Configuration,
-  context: RenderContext,
+  { compiled, values, capabilities }: Configuration & { capabilities: Struct },
+  { target, entropy, now }: RenderContext,
   timer: Timer,
   output: OutputReader,
 ): Renderer {
-  const { target, entropy } = context;
-  const { object: capabilities, kubeVersion } = capabilitiesOf(target.cluster);
-  const range = compiled.chart.metadata.kubeVersion;
-  if (range !== '' && !isInRange(kubeVersion, range)) {
-    const message = `the chart needs Kubernetes ${range}, and the target's cluster.kubeVersion is ${kubeVersion}`;
-    throw new InputError({ file: 'Chart.yaml', field: 'kubeVersion', message });
-  }
+  const pass = (answers: Map<string, Answer>): Pass => {
+    const drawer = new Drawer(answers, entropy);
+    const host = { target, drawer, startedAt: timer.startedAt };
+    const texts = compiled.render({ host, values, capabilities, now: () => now, clock: timer.read });
+    return { drawer, files: texts.map(([name, text]) => output.file(name, text)) };
+  };
   return {
     namespace: target.namespace,
     checkTime: timer.read,
-    render: (answers) =>
-      withLazyModules(() => {
-        const drawer = new Drawer(answers, entropy);
-        const host = { target, drawer, startedAt: timer.startedAt };
-        const texts = compiled.render({ host, values, capabilities, now: () => context.now, clock: timer.read });
-        return { drawer, files: texts.map(([name, text]) => output.file(name, text)) };
-      }),
+    render: (answers) => withLazyModules(() => pass(answers)),
   };
 }

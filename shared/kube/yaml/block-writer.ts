@@ -29,7 +29,7 @@ const MOST_SHAPES = 20_000;
 const MOST_KEYS_IN_SHAPE = 40;
 const LONGEST_SIMPLE_KEY = 128;
 
-function isFilledCollection(value: Json): value is Collection {
+export function isFilledCollection(value: Json): value is Collection {
   if (typeof value !== 'object' || value === null) return false;
   if (Array.isArray(value)) return value.length > 0;
   for (const _ in value) return true;

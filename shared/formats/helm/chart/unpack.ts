@@ -32,6 +32,7 @@ export async function unpackChart(bundle: Bundle): Promise<BundleContents<Chart>
   throwIfAny(installationProblems(chart));
   return {
     name: chart.metadata.name,
+    version: chart.metadata.version,
     data: chart,
     files: unpacking.files,
     resources: unpacking.resources,

@@ -1,15 +1,11 @@
 import { Failure, type FunctionTable, fn, type Run, sprig, type Value } from '../../../template/index.ts';
+import { withoutNoValue } from '../documents.ts';
 import { certificateFunctions } from '../generated/certificate-functions.ts';
 import { randomFunctions } from '../generated/random-functions.ts';
 import { tracedFunctions } from '../generated/traced-functions.ts';
 import type { Host } from '../host.ts';
 import { lookup } from './lookup.ts';
 import { serialisingFunctions } from './serialise.ts';
-
-/** Helm deletes what a missing key prints from each finished file and `tpl` result, but not from an `include`. */
-export function withoutNoValue(text: string): string {
-  return text.includes('<no value>') ? text.replaceAll('<no value>', '') : text;
-}
 
 function include(name: string, dot: Value, run: Run<Host>): string {
   const isWholeFile = run.host.scopeOf(name) === dot;

@@ -1,19 +1,15 @@
 // toYamlPretty uses a later Go library than toYaml. It indents lists, never folds a line, and keeps floats as floats.
 import type { Json, JsonMap } from '../../../kube/json.ts';
+import { isFilledCollection } from '../../../kube/yaml/block-writer.ts';
 import { sortKeys } from '../../../kube/yaml/key-order.ts';
 import { formatFloat } from '../../../kube/yaml/scalars.ts';
 import { endLine, padding, styledString } from '../../../kube/yaml/write-string.ts';
-import { isTrue } from '../../../template/index.ts';
 
 const LONGEST_SIMPLE_KEY = 128;
 const NOT_FINITE: Record<string, string> = { Infinity: '.inf', '-Infinity': '-.inf', NaN: '.nan' };
 
 /** A character for private use, which passes for a tab where tabs are to be written as they are. */
 const TAB_STAND_IN = '\uf8ff';
-
-function isFilledCollection(value: Json): value is Json[] | JsonMap {
-  return typeof value === 'object' && isTrue(value);
-}
 
 export function writePrettyYaml(value: Json): string {
   return (isFilledCollection(value) ? block(value, 0) : endLine(scalar(value, 2))).replace(/\n$/, '');

@@ -56,7 +56,7 @@ function sightings({ files, drawer: { traces } }: Pass, namespace: string): Find
   for (const file of files.filter(({ text }) => traces.find(text).length > 0)) {
     for (const { object, field, text } of file.objects().flatMap((each) => fieldsOf(each.object, namespace))) {
       for (const { trace, context } of traces.find(text)) {
-        if (!traces.twins.has(trace.draw))
+        if (traces.isReliable(trace.draw))
           finds.push({ draw: trace.draw, object, field, context, offset: finds.length });
       }
     }

@@ -46,6 +46,8 @@ export class Traces {
   readonly #byMiddle = new Map<string, string[]>();
   /** Draws that have the same value as another, so that a sighting does not say which of them it is. */
   readonly twins = new Set<Draw>();
+  /** Draws that went on in a form that cannot be followed, so that sightings may not show all that they affect. */
+  readonly #escaped = new Set<Draw>();
   readonly #forms = new Map<Draw, string[]>();
 
   get isEmpty(): boolean {
@@ -78,6 +80,19 @@ export class Traces {
     for (const trace of this.#byNeedle.get(input) ?? []) {
       if (trace.isPure) this.#add(output, trace);
     }
+    this.watch(input, output);
+  }
+
+  /** For any other change: notes the values that went in and cannot be seen to come out. */
+  watch(input: string, output: string): void {
+    const before = this.find(input);
+    if (before.length === 0) return;
+    const after = new Set(this.find(output).map(({ trace }) => trace.draw));
+    for (const { trace } of before) if (!after.has(trace.draw)) this.#escaped.add(trace.draw);
+  }
+
+  isReliable(draw: Draw): boolean {
+    return !this.twins.has(draw) && !this.#escaped.has(draw);
   }
 
   formsOf(draw: Draw): string[] {

@@ -1,7 +1,9 @@
+import { LRUCache } from 'lru-cache';
 import type { ClusterSettings } from '../../../config/resolved-target.ts';
 import { InputError } from '../../../kube/problem.ts';
 import { servedApis } from '../../../kube/served-apis.ts';
 import { fn, type GoType, Struct, typed } from '../../../template/index.ts';
+import { isInRange } from '../values/dependencies.ts';
 
 const DEFAULT_KUBE_VERSION = 'v1.36.0';
 
@@ -60,23 +62,33 @@ const HELM_VERSION = new Struct(
   { Version: 'v4.2.0', GitCommit: '', GitTreeState: 'clean', GoVersion: 'go1.26.3', KubeClientVersion: 'v1.36' },
 );
 
-export interface Capabilities {
-  /** `.Capabilities` */
-  object: Struct;
-  /** Without a provider's suffix, as Chart.yaml's `kubeVersion` is checked against it. */
-  kubeVersion: string;
+const MOST_CLUSTERS = 64;
+
+/** Makes `.Capabilities` for one chart's targets, once per cluster, and refuses a version outside the chart's range. */
+export function capabilitiesFor(range: string): (cluster: ClusterSettings) => Struct {
+  const known = new LRUCache<string, Struct>({ max: MOST_CLUSTERS });
+  return (cluster) => {
+    const key = JSON.stringify([cluster.kubeVersion, cluster.apiVersions]);
+    const capabilities = known.get(key) ?? capabilitiesOf(cluster, range);
+    known.set(key, capabilities);
+    return capabilities;
+  };
 }
 
-export function capabilitiesOf({ kubeVersion, apiVersions }: ClusterSettings): Capabilities {
+function capabilitiesOf({ kubeVersion, apiVersions }: ClusterSettings, range: string): Struct {
   const full = (kubeVersion ?? DEFAULT_KUBE_VERSION).replace(/^v?/, 'v');
-  const [bare, major = '', minor = ''] = /^v(\d+)\.(\d+)(?:\.\d+)*/.exec(full) ?? [];
-  if (bare === undefined)
+  const [withoutSuffix, major = '', minor = ''] = /^v(\d+)\.(\d+)(?:\.\d+)*/.exec(full) ?? [];
+  if (withoutSuffix === undefined) {
     throw new InputError({ field: 'cluster.kubeVersion', message: 'must be a version such as 1.34.0' });
+  }
+  if (range !== '' && !isInRange(withoutSuffix, range)) {
+    const message = `the chart needs Kubernetes ${range}, not ${withoutSuffix}; see the target's cluster.kubeVersion`;
+    throw new InputError({ file: 'Chart.yaml', field: 'kubeVersion', message });
+  }
   const served = kubeVersion === undefined ? DEFAULT_API_VERSIONS : servedApis(kubeVersion);
-  const object = new Struct(CAPABILITIES, {
-    KubeVersion: new Struct(KUBE_VERSION, { Version: full, Major: major, Minor: minor }, bare),
+  return new Struct(CAPABILITIES, {
+    KubeVersion: new Struct(KUBE_VERSION, { Version: full, Major: major, Minor: minor }, withoutSuffix),
     APIVersions: typed([...served, ...apiVersions], VERSION_SET),
     HelmVersion: HELM_VERSION,
   });
-  return { object, kubeVersion: bare };
 }
