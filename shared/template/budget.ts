@@ -4,10 +4,13 @@ import { Failure } from './failure.ts';
 const STEPS_PER_CLOCK_READING = 32;
 const MS_PER_MEMORY_READING = 25;
 const BYTES_PER_MEMORY_READING = 16 * MIB;
+const LARGE_BYTES = 4 * MIB;
 const MEMORY_GROWTH_BYTES = 384 * MIB;
 
 /** What a list spends on an element, for `reserve`. */
 export const ELEMENT_BYTES = 8;
+/** What a list spends on an element that is made for it, such as an int or a piece of a text. */
+export const NEW_ELEMENT_BYTES = 64;
 
 /** Refuses a single text or list of this many bytes, before or while it is made. */
 export function checkSize(bytes: number): void {
@@ -32,6 +35,7 @@ export class Budget {
   private readonly clock: () => number;
   private readonly deadline: number;
   private steps = 0;
+  private stepsPerReading = STEPS_PER_CLOCK_READING;
   private bytesSinceReading = 0;
   private lastReading: number;
   private memoryLimit: number | undefined;
@@ -44,7 +48,7 @@ export class Budget {
 
   /** Call once per round of any loop whose length a template controls. */
   step(): void {
-    if (++this.steps === STEPS_PER_CLOCK_READING) this.check();
+    if (++this.steps >= this.stepsPerReading) this.check();
   }
 
   /** Call before making a value whose size a template controls. */
@@ -52,6 +56,8 @@ export class Budget {
     this.bytesSinceReading += bytes;
     if (this.bytesSinceReading < BYTES_PER_MEMORY_READING) return;
     checkSize(bytes);
+    // With values this large about, any one step may be slow or take much memory.
+    if (bytes > LARGE_BYTES) this.stepsPerReading = 1;
     this.checkMemory();
     this.check();
   }

@@ -47,12 +47,12 @@ export function isLess(left: Value, right: Value): boolean {
 
 /** Go's `reflect.DeepEqual`, for which values of different types always differ. */
 export function deepEqual(left: Value, right: Value, budget: Budget, depth = 0): boolean {
+  budget.step();
   if (left === right) return true;
   if (typeof left !== 'object' || typeof right !== 'object') return false;
   if (typeOf(left) !== typeOf(right) || isNilContainer(left) || isNilContainer(right)) return false;
   if (left instanceof Integer) return left.value === integerOf(right);
   if (left instanceof Bytes) return Buffer.compare(left.data, (right as Bytes).data) === 0;
-  budget.step();
   const inner = deeper(depth);
   if (left instanceof Struct) {
     const other = right as Struct;

@@ -1,5 +1,6 @@
 import { Budget, checkSize } from './budget.ts';
 import { Changes } from './changes.ts';
+import type { Operand } from './exec/context.ts';
 import { Failure, reported } from './failure.ts';
 import type { Template, TemplateSet } from './template-set.ts';
 import type { Value } from './value.ts';
@@ -55,7 +56,7 @@ export class Run<Host = unknown> {
     const { main, defined } = this.templates.parseText(text);
     const outer = this.shadows;
     if (defined.size > 0) {
-      const visible = [...defined].filter(([name, template]) => !template.isBlank || !this.lookUp(name));
+      const visible = [...defined].filter(([name, template]) => !template.definition.isBlank || !this.lookUp(name));
       this.shadows = new Map([...(outer ?? []), ...visible]);
     }
     try {
@@ -80,7 +81,9 @@ export class Run<Host = unknown> {
     this.budget.step();
     this.depth++;
     try {
-      const output = template.render(dot ?? undefined, this);
+      const variables: Operand[] = new Array(template.definition.slotCount);
+      variables[0] = dot ?? undefined;
+      const output = template.body()(variables[0], variables, this);
       checkSize(output.length);
       return output;
     } finally {

@@ -1,34 +1,30 @@
 import { MIB } from '../kube/limits.ts';
 import { builtins } from './builtins.ts';
 import { compileBlock } from './exec/compile-block.ts';
-import type { Context, Operand, Render } from './exec/context.ts';
-import { reported, type TemplateSource } from './failure.ts';
+import type { Context, Render } from './exec/context.ts';
+import { reported } from './failure.ts';
 import type { FunctionTable, TemplateFunction } from './function.ts';
+import { Cursor } from './parse/cursor.ts';
 import { parseTemplates } from './parse/parse-templates.ts';
 import type { Definition } from './parse/syntax.ts';
-import type { Run } from './run.ts';
 
 /** How much text that arrives at run time stays parsed. */
 const TEXT_CACHE_LENGTH = 4 * MIB;
 
 /** A parsed template. It is compiled when it first runs, and so is each of its branches. */
 export class Template {
-  readonly isBlank: boolean;
-  private readonly definition: Definition;
+  readonly definition: Definition;
   private readonly context: Context;
   private compiled: Render | undefined = undefined;
 
   constructor(definition: Definition, context: Context) {
     this.definition = definition;
     this.context = context;
-    this.isBlank = definition.isBlank;
   }
 
-  render(dot: Operand, run: Run): string {
+  body(): Render {
     this.compiled ??= compileBlock(this.definition.body, this.context);
-    const variables: Operand[] = new Array(this.definition.slotCount);
-    variables[0] = dot;
-    return this.compiled(dot, variables, run);
+    return this.compiled;
   }
 }
 
@@ -49,6 +45,7 @@ export class TemplateSet {
   private readonly templates = new Map<string, Template>();
   private readonly texts = new Map<string, Parsed>();
   private textsLength = 0;
+  private operandCount = 0;
 
   /** The functions come on top of Go's built-in ones, and may replace them. */
   constructor(functions: FunctionTable, { looseFields = false }: TemplateOptions = {}) {
@@ -59,7 +56,9 @@ export class TemplateSet {
   /** Adds a file as a template, and all that it defines. The last definition that is not blank wins. */
   add(file: string, text: string): void {
     try {
-      const { main, defined } = this.parse({ file, text });
+      const cursor = new Cursor({ file, text }, this.operandCount);
+      const { main, defined } = this.parse(cursor);
+      this.operandCount = cursor.operandCount;
       this.define(file, main);
       for (const [name, template] of defined) this.define(name, template);
     } catch (error) {
@@ -79,7 +78,7 @@ export class TemplateSet {
   parseText(text: string): Parsed {
     let parsed = this.texts.get(text);
     if (parsed) return parsed;
-    parsed = this.parse({ text });
+    parsed = this.parse(new Cursor({ text }, 0));
     this.textsLength += text.length;
     if (this.textsLength > TEXT_CACHE_LENGTH) {
       this.texts.clear();
@@ -91,12 +90,12 @@ export class TemplateSet {
   }
 
   private define(name: string, template: Template): void {
-    if (!template.isBlank || !this.has(name)) this.templates.set(name, template);
+    if (!template.definition.isBlank || !this.has(name)) this.templates.set(name, template);
   }
 
-  private parse(source: TemplateSource): Parsed {
-    const context = { source, looseFields: this.looseFields };
-    const { main, definitions } = parseTemplates(source, this.functions);
+  private parse(cursor: Cursor): Parsed {
+    const context = { source: cursor.source, looseFields: this.looseFields };
+    const { main, definitions } = parseTemplates(cursor, this.functions);
     const defined = new Map<string, Template>();
     for (const [name, definition] of definitions) defined.set(name, new Template(definition, context));
     return { main: new Template(main, context), defined };

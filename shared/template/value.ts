@@ -64,6 +64,8 @@ export interface GoType {
   methods?: Readonly<Record<string, TemplateFunction>>;
   /** Go's `String()`, which printing prefers. */
   text?(self: never): string;
+  /** A `String()` with a pointer receiver, which only an action that prints the value finds. */
+  actionText?(self: never): string;
   /** Go's `MarshalJSON` or field tags: what is serialised in the value's place. */
   json?(self: never): Value;
 }

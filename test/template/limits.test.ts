@@ -9,6 +9,7 @@ const DOUBLED_LISTS =
 test.each([
   '{{ until 1000000000 }}',
   '{{ seq 1000000000 }}',
+  '{{ printf (repeat 2000000 "%[d") }}',
   '{{ repeat 1000000000 "a" }}',
   '{{ indent 1000000000 "a" }}',
   '{{ repeat 1000000 "\\n" | indent 1000 }}',
@@ -38,11 +39,16 @@ test.each([
   '{{ define "a" }}{{ if lt . 60 }}{{ template "a" (add1 .) }}{{ template "a" (add1 .) }}{{ end }}{{ end }}{{ template "a" 0 }}',
   `${DOUBLED_LISTS}{{ deepEqual $a $b }}`,
   `${DOUBLED_LISTS}{{ deepCopy $a }}`,
+  '{{ has "a" (repeat 100000 "b" | splitList "") }}',
   '{{ regexFindAll "a*b|a" (repeat 20000 "a") -1 }}',
 ])('%s runs out of time', async (template) => {
   let milliseconds = 0;
   const hastyClock = () => (milliseconds += 100);
   await expect(render(template, {}, hastyClock)).rejects.toThrow(/^main:1: .*limit of 20 seconds/);
+});
+
+test('a text of too many operands is refused while it is parsed', async () => {
+  await expect(render(`{{ list${' .'.repeat(1_000_000)} }}`)).rejects.toThrow('more than 1000000 operands');
 });
 
 test('hoarding values runs out of memory', async () => {

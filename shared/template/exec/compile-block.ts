@@ -1,7 +1,7 @@
 import { located } from '../failure.ts';
 import { sprint } from '../fmt/print.ts';
 import type { Block, Control, Statement } from '../parse/syntax.ts';
-import { isTrue } from '../value.ts';
+import { goTypeOf, isTrue } from '../value.ts';
 import { compileAnyNil } from './compile-expression.ts';
 import { compileRange } from './compile-range.ts';
 import type { Context, Render } from './context.ts';
@@ -51,7 +51,7 @@ function compileAction(node: Extract<Statement, { kind: 'action' }>, context: Co
     if (typeof value === 'string') return value;
     if (value === undefined || value === null) return '<no value>';
     try {
-      const text = sprint(value);
+      const text = goTypeOf(value)?.actionText?.(value as never) ?? sprint(value);
       run.budget.reserve(text.length);
       return text;
     } catch (error) {

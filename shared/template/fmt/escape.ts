@@ -1,5 +1,5 @@
 import { replaceEach } from '../replace.ts';
-import { bytesOfText } from '../utf8.ts';
+import { toByteText } from '../utf8.ts';
 import { hexDigits, isPrintable } from './quote.ts';
 
 const HTML_ENTITIES: Record<string, string> = { '"': '&#34;', "'": '&#39;', '&': '&amp;', '<': '&lt;', '>': '&gt;' };
@@ -16,11 +16,9 @@ export function escapeJs(text: string): string {
   });
 }
 
-/** Writes the bytes of each character that the global pattern matches as `%XX`. */
+/** Writes each byte that the global pattern matches as `%XX`. */
 export function escapePercent(text: string, unsafe: RegExp): string {
-  return replaceEach(text, unsafe, (character) =>
-    bytesOfText(character).toString('hex').toUpperCase().replace(/../g, '%$&'),
-  );
+  return replaceEach(toByteText(text), unsafe, (byte) => `%${hexDigits(byte.charCodeAt(0), 2).toUpperCase()}`);
 }
 
 export function escapeQuery(text: string): string {

@@ -1,4 +1,4 @@
-import { checkSize } from '../budget.ts';
+import { checkSize, NEW_ELEMENT_BYTES } from '../budget.ts';
 import { integerOf, typeOf, type Value } from '../value.ts';
 import type { Directive } from './format-scalar.ts';
 import { formatValue, joinTexts, sprint } from './print.ts';
@@ -18,9 +18,11 @@ class Printer {
   private output = '';
   private at = 0;
   private nextArg = 0;
+  private directiveCount = 0;
   private isReordered = false;
   private isAfterIndex = false;
   private hasBadIndex = false;
+  private lastBracket: number | undefined = undefined;
 
   constructor(format: string, args: readonly Value[]) {
     this.format = format;
@@ -52,6 +54,7 @@ class Printer {
   }
 
   private printDirective(): void {
+    checkSize(++this.directiveCount * NEW_ELEMENT_BYTES);
     const directive = this.readModifiers();
     const point = this.format.codePointAt(this.at);
     if (point === undefined) {
@@ -139,7 +142,9 @@ class Printer {
     this.isAfterIndex = false;
     if (this.format[this.at] !== '[') return;
     this.isReordered = true;
-    const close = this.format.length - this.at < 3 ? -1 : this.format.indexOf(']', this.at);
+    this.lastBracket ??= this.format.lastIndexOf(']');
+    const close =
+      this.format.length - this.at < 3 || this.at > this.lastBracket ? -1 : this.format.indexOf(']', this.at);
     this.at++;
     const index = close < 0 ? undefined : this.readNumber(close);
     this.isAfterIndex = index !== undefined && this.at === close;

@@ -32,9 +32,12 @@ export class Cursor {
   readonly source: TemplateSource;
   readonly text: string;
   at = 0;
+  /** Those read so far, here and in the texts that share this one's limit. */
+  operandCount: number;
   private depth = 0;
 
-  constructor(source: TemplateSource) {
+  constructor(source: TemplateSource, operandCount: number) {
+    this.operandCount = operandCount;
     this.source = source;
     this.text = source.text;
   }

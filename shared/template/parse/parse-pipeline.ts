@@ -20,6 +20,8 @@ import { readCharacter, readNumber, readString } from './literals.ts';
 import type { Scope } from './scope.ts';
 import type { Expression } from './syntax.ts';
 
+/** This bounds the memory of parsed and compiled templates. */
+const MAX_OPERANDS = 1_000_000;
 const THE_DOT: Expression = { kind: 'dot' };
 const CONSTANTS = new Map<string, Expression>([
   ['true', { kind: 'literal', value: true }],
@@ -59,7 +61,7 @@ export class PipelineParser {
       return this.commands();
     }
     const end = ++cursor.at;
-    for (const name of names) if (!scope.isMentioned(name)) scope.mention(name);
+    for (const name of names) scope.mention(name);
     const value = this.commands();
     const slots = names.map((name) => (declares ? scope.declare(name) : scope.slotOf(name)));
     if (slots.every((slot) => slot !== undefined)) return { kind: 'assignment', slots, value };
@@ -117,6 +119,7 @@ export class PipelineParser {
   private operand(code: number): Expression {
     const { cursor } = this;
     const start = cursor.at;
+    if (++cursor.operandCount > MAX_OPERANDS) cursor.fail(`the templates hold more than ${MAX_OPERANDS} operands`);
     const receiver = code === DOT && !isDigit(cursor.text.charCodeAt(start + 1)) ? THE_DOT : this.term(code);
     if (cursor.peek() !== DOT) return receiver;
     if (receiver.kind === 'literal') cursor.unexpected();

@@ -1,6 +1,5 @@
-import type { TemplateSource } from '../failure.ts';
 import type { TemplateFunction } from '../function.ts';
-import { Cursor, isSpace, MINUS } from './cursor.ts';
+import { type Cursor, isSpace, MINUS } from './cursor.ts';
 import { readString } from './literals.ts';
 import { PipelineParser } from './parse-pipeline.ts';
 import { Scope } from './scope.ts';
@@ -18,11 +17,11 @@ interface FileState {
 
 /** Parses a text into its own body and the templates that it defines. Throws a located Failure. */
 export function parseTemplates(
-  source: TemplateSource,
+  cursor: Cursor,
   functions: ReadonlyMap<string, TemplateFunction>,
 ): { main: Definition; definitions: Map<string, Definition> } {
   const definitions = new Map<string, Definition>();
-  const main = new TemplateParser({ cursor: new Cursor(source), functions, definitions }).definition(undefined);
+  const main = new TemplateParser({ cursor, functions, definitions }).definition(undefined);
   return { main, definitions };
 }
 

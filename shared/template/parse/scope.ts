@@ -5,47 +5,50 @@ export class Scope {
   slotCount = 1;
   /** How many loops enclose this point. */
   loops = 0;
-  private readonly names = ['$'];
-  private readonly slots = [0];
+  private readonly slots = new Map<string, number | undefined>().set('$', 0);
+  /** Each name that came into view, in order, with what it meant before. */
+  private readonly history: { name: string; previous: number | undefined }[] = [];
 
   newSlot(): number {
     return this.slotCount++;
   }
 
   declare(name: string): number {
-    this.names.push(name);
-    this.slots.push(this.slotCount);
+    this.bind(name, this.slotCount);
     return this.newSlot();
   }
 
   /** Go's parser accepts some names that will have no value, such as one of an `if` branch in the `else` branch. */
   mention(name: string): void {
-    this.names.push(name);
-    this.slots.push(UNBOUND);
+    if (!this.isMentioned(name)) this.bind(name, UNBOUND);
   }
 
   isMentioned(name: string): boolean {
-    return this.names.includes(name);
+    return this.slots.get(name) !== undefined;
   }
 
   slotOf(name: string): number | undefined {
-    for (let at = this.names.length - 1; at >= 0; at--) {
-      if (this.names[at] === name && this.slots[at] !== UNBOUND) return this.slots[at];
-    }
-    return undefined;
+    const slot = this.slots.get(name);
+    return slot === UNBOUND ? undefined : slot;
   }
 
   mark(): number {
-    return this.names.length;
+    return this.history.length;
   }
 
   unbindSince(mark: number): void {
-    this.slots.fill(UNBOUND, mark);
+    const dropped = this.history.slice(mark);
+    this.dropSince(mark);
+    for (const { name } of dropped) this.mention(name);
   }
 
   dropSince(mark: number): void {
-    if (mark === this.names.length) return;
-    this.names.length = mark;
-    this.slots.length = mark;
+    if (mark === this.history.length) return;
+    for (const { name, previous } of this.history.splice(mark).reverse()) this.slots.set(name, previous);
+  }
+
+  private bind(name: string, slot: number): void {
+    this.history.push({ name, previous: this.slots.get(name) });
+    this.slots.set(name, slot);
   }
 }

@@ -1,4 +1,4 @@
-import { checkSize } from '../budget.ts';
+import { checkSize, NEW_ELEMENT_BYTES } from '../budget.ts';
 import { Failure } from '../failure.ts';
 import { type FunctionTable, fn, type TemplateFunction, variadic } from '../function.ts';
 import { INT_LIST, int, typed, type Value } from '../value.ts';
@@ -14,8 +14,6 @@ type DecimalOperation = (left: Decimal, right: Decimal) => Decimal;
 
 const DIVISION_PLACES = 16;
 const MAX_SCALE = 100_000;
-/** What one element of a list of ints takes in memory. */
-const INT_BYTES = 64;
 
 function wrapped(value: bigint): bigint {
   return BigInt.asIntN(64, value);
@@ -86,7 +84,7 @@ function round(value: Value, places: number, [threshold = 0.5]: number[]): numbe
 /** From `start` up to but without `stop`. Empty if the step leads away from it. */
 function steps(start: number, stop: number, step: number): number[] {
   const length = step === 0 ? 0 : Math.max(Math.ceil((stop - start) / step), 0);
-  checkSize(length * INT_BYTES);
+  checkSize(length * NEW_ELEMENT_BYTES);
   return Array.from({ length }, (_item, at) => start + at * step);
 }
 

@@ -1,4 +1,4 @@
-import { checkSize, ELEMENT_BYTES } from '../budget.ts';
+import { checkSize, NEW_ELEMENT_BYTES } from '../budget.ts';
 import { type FunctionTable, fn } from '../function.ts';
 import { replaceEach } from '../replace.ts';
 import { isSpace } from './strings.ts';
@@ -64,7 +64,7 @@ function classOf(character: string): string {
 const WORD = /N[lN]*|(?:U+(?=Ul)|Ul+|U+|l+|o+)(?:N+(?![lN]))?|C+|P+/g;
 
 function delimited(text: string, connector: string): string {
-  checkSize(text.length * ELEMENT_BYTES);
+  checkSize(text.length * NEW_ELEMENT_BYTES);
   const runes = [...text];
   // A dash or underscore straight after punctuation is punctuation too.
   const classes = runes.map((rune) => (rune === '-' || rune === '_' ? '-' : classOf(rune))).join('');
@@ -83,7 +83,7 @@ function delimited(text: string, connector: string): string {
 
 /** Drops one connector between words, and capitalises each word. Capitals that follow a word's own are lowered. */
 function pascalCase(text: string): string {
-  checkSize(text.length * ELEMENT_BYTES);
+  checkSize(text.length * NEW_ELEMENT_BYTES);
   if (/^[-_\p{White_Space}]*$/u.test(text)) return text + text.slice(-1);
   const word = /([-_\p{White_Space}]*)(?:(\p{Lu})(\p{Lu}*)|([^-_\p{White_Space}])|$)([^-_\p{White_Space}]*)/gu;
   return text.toWellFormed().replace(word, (whole, gap, capital, capitals, other, rest, at) => {

@@ -1,4 +1,4 @@
-import { type Budget, checkSize, ELEMENT_BYTES } from '../budget.ts';
+import { type Budget, checkSize, ELEMENT_BYTES, NEW_ELEMENT_BYTES } from '../budget.ts';
 import { deepEqual } from '../compare.ts';
 import { Failure } from '../failure.ts';
 import { type FunctionTable, fn, variadic } from '../function.ts';
@@ -29,8 +29,6 @@ function listOf(value: Value): Value[] {
 }
 
 function includes(list: Value[], wanted: Value, budget: Budget): boolean {
-  budget.step();
-  if (typeof wanted !== 'object') return !Number.isNaN(wanted) && list.includes(wanted);
   return list.some((item) => deepEqual(wanted, item, budget));
 }
 
@@ -39,6 +37,7 @@ function unique(list: Value, { budget }: Run): Value[] {
   const ints = new Set<string>();
   const others: Value[] = [];
   return listOf(list).filter((item) => {
+    budget.step();
     if (typeof item !== 'object') return Number.isNaN(item) || scalars.size < scalars.add(item).size;
     if (item instanceof Integer) return ints.size < ints.add(`${item.type.name} ${item.value}`).size;
     return !includes(others, item, budget) && others.push(item) > 0;
@@ -57,7 +56,7 @@ function chunk(size: number, value: Value): Value[] {
   const list = listOf(value);
   if (size < 1) throw new Failure('the size of a chunk must be positive');
   const length = Math.ceil(list.length / size);
-  checkSize(length * 8 * ELEMENT_BYTES);
+  checkSize(length * NEW_ELEMENT_BYTES);
   return typed(
     Array.from({ length }, (_item, at) => list.slice(at * size, (at + 1) * size)),
     LIST_OF_LISTS,
@@ -77,11 +76,15 @@ function trimmed(value: Value, start: number, end?: number): Value[] {
 }
 
 /** A `[]string` is sorted in place, and any other list as a copy. */
-function sortAlpha(value: Value, { changes }: Run): string[] {
+function sortAlpha(value: Value, { budget, changes }: Run): string[] {
   if (!elementsOf(value)) return typed([toText(value)], STRING_LIST);
   const texts = toTexts(value);
-  if (texts !== value) return texts.sort(compareBytes);
-  changes.sort(texts, compareBytes);
+  function compare(left: string, right: string): number {
+    budget.step();
+    return compareBytes(left, right);
+  }
+  if (texts !== value) return texts.sort(compare);
+  changes.sort(texts, compare);
   return texts;
 }
 

@@ -6,7 +6,6 @@ import type { Run } from '../run.ts';
 import { sortedKeys } from '../utf8.ts';
 import {
   Boxed,
-  goTypeOf,
   isNilContainer,
   isTrue,
   isValueMap,
@@ -41,7 +40,7 @@ function dig(args: Value[]): Value {
   if (!keys.every((key) => typeof key === 'string')) throw new Failure("dig's keys must be strings");
   let value: Value | undefined = args.at(-1) as Value;
   for (const key of keys) {
-    if (!isValueMap(value) || goTypeOf(value))
+    if (!isValueMap(value) || typeOf(value) !== typeOf(NIL_MAP))
       throw new Failure(`dig expected map[string]interface {}; got ${typeOf(value)}`);
     value = getKey(value, key);
     if (value === undefined) return args.at(-2) as Value;

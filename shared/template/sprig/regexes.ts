@@ -1,4 +1,4 @@
-import { type Budget, checkSize, ELEMENT_BYTES } from '../budget.ts';
+import { type Budget, checkSize, NEW_ELEMENT_BYTES } from '../budget.ts';
 import { type FunctionTable, fn } from '../function.ts';
 import { compileRegex, InvalidPattern, type Match } from '../regex/regex.ts';
 import { replaceEach } from '../replace.ts';
@@ -17,7 +17,7 @@ function* matchesOf(pattern: string, text: string, limit: number, budget: Budget
     budget.check();
     yield match;
     if (++count === limit) return;
-    checkSize(count * ELEMENT_BYTES);
+    checkSize(count * NEW_ELEMENT_BYTES);
   }
   budget.check();
 }

@@ -1,4 +1,4 @@
-import { checkSize, ELEMENT_BYTES } from '../budget.ts';
+import { checkSize, NEW_ELEMENT_BYTES } from '../budget.ts';
 import { Failure } from '../failure.ts';
 import { joinTexts, sprint } from '../fmt/print.ts';
 import { goQuote } from '../fmt/quote.ts';
@@ -7,9 +7,6 @@ import { inSlices, replaceText } from '../replace.ts';
 import { byteLength, runeLengthAt, sliceBytes } from '../utf8.ts';
 import { STRING_LIST, STRING_MAP, typed, type Value, type ValueMap } from '../value.ts';
 import { toText, toTexts } from './conversions.ts';
-
-/** What a short piece of a split text takes in memory. */
-const PIECE_BYTES = 4 * ELEMENT_BYTES;
 
 /** Go's `unicode.IsSpace`, which unlike JavaScript has U+0085 and lacks U+FEFF. */
 export function isSpace(character: string): boolean {
@@ -63,7 +60,7 @@ function split(separator: string, text: string, limit = -1): string[] {
   while (pieces.length !== limit - 1) {
     const end = separator === '' ? start + runeLengthAt(text, start) : text.indexOf(separator, start);
     if (end < 0 || end === text.length) break;
-    checkSize(pieces.push(text.slice(start, end)) * PIECE_BYTES);
+    checkSize(pieces.push(text.slice(start, end)) * NEW_ELEMENT_BYTES);
     start = end + separator.length;
   }
   pieces.push(text.slice(start));

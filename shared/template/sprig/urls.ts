@@ -1,6 +1,6 @@
 // Go's net/url, which unlike the WHATWG parser takes relative references and normalises nothing.
 import { getKey } from '../../kube/json.ts';
-import { checkSize, ELEMENT_BYTES } from '../budget.ts';
+import { checkSize, NEW_ELEMENT_BYTES } from '../budget.ts';
 import { Failure } from '../failure.ts';
 import { escapePercent } from '../fmt/escape.ts';
 import { type FunctionTable, fn } from '../function.ts';
@@ -51,7 +51,7 @@ function parseHost(written: string, scheme: string): { host: string; hostname: s
 }
 
 function parseUrl(url: string): ValueMap {
-  checkSize(url.length * ELEMENT_BYTES);
+  checkSize(url.length * NEW_ELEMENT_BYTES);
   const [reference, fragment = ''] = cut(url, '#');
   if (/[^ -~\x80-\uffff]/.test(reference)) invalid('invalid control character in URL');
   const scheme = /^[a-z][a-z\d+.-]*(?=:)/i.exec(reference)?.[0].toLowerCase() ?? '';
