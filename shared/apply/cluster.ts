@@ -1,0 +1,134 @@
+import pMap from 'p-map';
+import { type JsonMap, valueAt } from '../kube/json.ts';
+import { identityOf, type KubeObject, type Metadata, nameOf } from '../kube/object.ts';
+import { type Answer, CONCURRENCY, call, isRefusal, read, type Send } from './api-server.ts';
+import { Discovery, groupVersionPath, type Resource } from './discovery.ts';
+
+/** An object that exists. Unless it was read whole, it has only its type and metadata. */
+export type LiveObject = KubeObject & { metadata: Metadata & { uid: string; resourceVersion: string } };
+
+export interface WriteOptions {
+  manager: string;
+  /** Takes over fields that another manager set. */
+  force?: boolean;
+  /** Also makes the answer hold the whole object. */
+  dryRun?: boolean;
+}
+
+export interface Written {
+  object: LiveObject;
+  created: boolean;
+  warnings: string[];
+}
+
+/** From this many objects of one kind and namespace on, one list is cheaper than a request for each. */
+const WORTH_LISTING = 3;
+const LIST_LIMIT = 500;
+
+function collectionPath({ apiVersion, plural, scope }: Resource, { metadata }: KubeObject): string {
+  const within = scope === 'Namespaced' ? `/namespaces/${encodeURIComponent(metadata.namespace ?? '')}` : '';
+  return `${groupVersionPath(apiVersion)}${within}/${encodeURIComponent(plural)}`;
+}
+
+function objectPath(resource: Resource, object: KubeObject): string {
+  return `${collectionPath(resource, object)}/${encodeURIComponent(nameOf(object))}`;
+}
+
+function asLive(body: JsonMap, { apiVersion, kind }: Resource): LiveObject {
+  return { ...body, apiVersion, kind } as LiveObject;
+}
+
+/** A stand-in that names an object, for reading or deleting it. */
+export function stubOf(apiVersion: string, kind: string, name: string, namespace?: string): KubeObject {
+  return { apiVersion, kind, metadata: namespace ? { name, namespace } : { name } };
+}
+
+/** Reads and writes the objects of one cluster. */
+export class Cluster {
+  readonly discovery: Discovery;
+  readonly #send: Send;
+
+  constructor(send: Send) {
+    this.#send = send;
+    this.discovery = new Discovery(send);
+  }
+
+  async version(): Promise<string> {
+    return `${(await call(this.#send, { method: 'GET', path: '/version' })).body.gitVersion}`;
+  }
+
+  /** Undefined if the object, or its whole kind, does not exist. */
+  async get(wanted: KubeObject, part: 'whole' | 'metadata'): Promise<LiveObject | undefined> {
+    const resource = await this.discovery.inAnyVersion(wanted);
+    if (!resource || !wanted.metadata.name) return undefined;
+    const body = await read(
+      this.#send,
+      objectPath(resource, wanted),
+      part === 'whole' ? undefined : 'PartialObjectMetadata',
+    );
+    return body && asLive(body, resource);
+  }
+
+  /** The metadata of those of the objects that exist, by identity. */
+  async find(wanted: readonly KubeObject[]): Promise<Map<string, LiveObject>> {
+    const collections = new Map<string, KubeObject[]>();
+    for (const object of wanted) {
+      const key = `${object.apiVersion} ${object.kind} ${object.metadata.namespace}`;
+      if (!collections.has(key)) collections.set(key, []);
+      collections.get(key)?.push(object);
+    }
+    const found = new Map<string, LiveObject>();
+    const options = { concurrency: CONCURRENCY };
+    const unlisted = await pMap(collections.values(), (objects) => this.#findByListing(objects, found), options);
+    const live = await pMap(unlisted.flat(), (object) => this.get(object, 'metadata'), options);
+    for (const object of live) if (object) found.set(identityOf(object), object);
+    return found;
+  }
+
+  /** Server-side apply or, for an object with only a `generateName`, a plain create. */
+  async apply(resource: Resource, object: KubeObject, { manager, force, dryRun }: WriteOptions): Promise<Written> {
+    const query = `?fieldManager=${encodeURIComponent(manager)}${dryRun ? '&dryRun=All' : ''}`;
+    const request = object.metadata.name
+      ? ({ method: 'PATCH', path: `${objectPath(resource, object)}${query}${force ? '&force=true' : ''}` } as const)
+      : ({ method: 'POST', path: `${collectionPath(resource, object)}${query}` } as const);
+    const metadataOnly = dryRun ? undefined : 'PartialObjectMetadata';
+    const { code, body, warnings } = await call(this.#send, { ...request, body: object, metadataOnly });
+    return { object: asLive(body, resource), created: code === 201, warnings };
+  }
+
+  /** Creates the object or, if it has a resourceVersion, replaces that version. The server answers 409 to a loser. */
+  put(resource: Resource, object: KubeObject): Promise<Answer> {
+    const request = object.metadata.resourceVersion
+      ? ({ method: 'PUT', path: objectPath(resource, object) } as const)
+      : ({ method: 'POST', path: collectionPath(resource, object) } as const);
+    return call(this.#send, { ...request, body: object, metadataOnly: 'PartialObjectMetadata' });
+  }
+
+  /** The server answers 409 unless the object still meets the preconditions. */
+  async delete(object: KubeObject, preconditions: { uid: string; resourceVersion?: string }): Promise<void> {
+    const resource = await this.discovery.inAnyVersion(object);
+    if (!resource) return;
+    const body = { apiVersion: 'v1', kind: 'DeleteOptions', propagationPolicy: 'Background', preconditions };
+    await call(this.#send, { method: 'DELETE', path: objectPath(resource, object), body }).catch((error: unknown) => {
+      if (!isRefusal(error, 404)) throw error;
+    });
+  }
+
+  /** Gives the objects that one page of a list could not settle. */
+  async #findByListing(objects: KubeObject[], found: Map<string, LiveObject>): Promise<KubeObject[]> {
+    const first = objects[0] as KubeObject;
+    const resource = objects.length >= WORTH_LISTING && (await this.discovery.inAnyVersion(first));
+    if (!resource) return objects;
+    const path = `${collectionPath(resource, first)}?limit=${LIST_LIMIT}`;
+    const list = await read(this.#send, path, 'PartialObjectMetadataList').catch((error: unknown) => {
+      if (!isRefusal(error, 403, 405)) throw error;
+    });
+    if (!list) return objects;
+    const listed = new Map(((list.items ?? []) as LiveObject[]).map((item) => [item.metadata.name, item]));
+    for (const object of objects) {
+      const item = listed.get(object.metadata.name);
+      if (item) found.set(identityOf(object), asLive(item, resource));
+    }
+    return valueAt(list, 'metadata', 'continue') ? objects.filter(({ metadata }) => !listed.has(metadata.name)) : [];
+  }
+}

@@ -1,0 +1,36 @@
+import type { KubeObject } from '../kube/object.ts';
+
+export interface ApplyOptions {
+  /** For a namespaced object that names none. */
+  defaultNamespace: string;
+  inventoryNamespace: string;
+  prune: boolean;
+  /** Kinds, among those that pruning spares, to delete after all. */
+  alsoPrune: readonly string[];
+  wait: boolean;
+  /** For each wait: for CRDs, for a hook, for readiness. */
+  timeoutMs: number;
+  hooks: boolean;
+  /** Whether to take over fields that someone else set. */
+  forceConflicts: boolean;
+  /** Whether to take over objects of another target. */
+  takeOver: boolean;
+}
+
+export type Action =
+  'created' | 'configured' | 'unchanged' | 'ran' | 'skipped' | 'failed' | 'not applied' | 'stale' | 'spared' | 'pruned';
+
+export interface Result {
+  object: KubeObject;
+  action: Action;
+  /** Safe to show. */
+  note?: string;
+}
+
+/** Hears of each step as it happens, so that what was done is known even if the process is killed. */
+export interface Observer {
+  result(result: Result): void;
+  warning(message: string): void;
+  /** Called at each poll, with what is still awaited. */
+  waiting(pending: readonly string[], total: number): void;
+}

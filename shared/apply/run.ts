@@ -1,0 +1,58 @@
+import { describeObject, type KubeObject } from '../kube/object.ts';
+import type { Problem } from '../kube/problem.ts';
+import { createMask, type Mask, secretValuesOf } from '../kube/secrets.ts';
+import type { Cluster } from './cluster.ts';
+import { describeFailure } from './failure.ts';
+import type { Action, ApplyOptions, Observer } from './options.ts';
+import type { Survey } from './survey.ts';
+
+/** What the steps of one apply share, and the record of how each object fared. */
+export class Run {
+  readonly cluster: Cluster;
+  readonly survey: Survey;
+  readonly options: ApplyOptions;
+  readonly observer: Observer;
+  readonly problems: Problem[] = [];
+  readonly #reported = new Set<KubeObject>();
+  #mask: Mask | undefined;
+
+  constructor(cluster: Cluster, survey: Survey, options: ApplyOptions, observer: Observer) {
+    this.cluster = cluster;
+    this.survey = survey;
+    this.options = options;
+    this.observer = observer;
+  }
+
+  get failed(): boolean {
+    return this.problems.length > 0;
+  }
+
+  get mask(): Mask {
+    this.#mask ??= createMask(secretValuesOf(this.survey.objects));
+    return this.#mask;
+  }
+
+  /** Also hides what these live Secrets hold. */
+  alsoHide(objects: readonly KubeObject[]): void {
+    this.#mask = createMask(secretValuesOf([...this.survey.objects, ...objects]));
+  }
+
+  report(object: KubeObject, action: Action, note?: string): void {
+    this.#reported.add(object);
+    this.observer.result({ object, action, note });
+  }
+
+  /** `cause` is an error or a text. An object that already has a result keeps it. */
+  fail(object: KubeObject, cause: unknown): void {
+    this.problems.push({ message: `${describeObject(object)}: ${describeFailure(cause, object, this.mask)}` });
+    if (!this.#reported.has(object)) this.report(object, 'failed');
+  }
+
+  warn(object: KubeObject, message: string): void {
+    this.observer.warning(`${describeObject(object)}: ${this.mask(message)}`);
+  }
+
+  reportTheRest(): void {
+    for (const object of this.survey.objects) if (!this.#reported.has(object)) this.report(object, 'not applied');
+  }
+}

@@ -1,0 +1,41 @@
+import { identityOf, type KubeObject } from '../kube/object.ts';
+import { rivalFor } from './claims.ts';
+import { hooksDue, isHook, type Phase } from './hooks.ts';
+import { ownersOf } from './owners.ts';
+import type { Run } from './run.ts';
+
+/** What an apply will send. */
+export interface Selection {
+  ordinary: KubeObject[];
+  hooks: Record<Phase, KubeObject[]>;
+}
+
+function warnOfAbsentOwners(run: Run): void {
+  const { objects, scopeOf, live } = run.survey;
+  const expected = new Set([...live.keys(), ...objects.map(identityOf)]);
+  for (const { stub } of objects.flatMap((object) => ownersOf(object, scopeOf))) {
+    if (!expected.has(identityOf(stub)))
+      run.warn(stub, 'this owner does not exist; apply again once it does, to add the references');
+    expected.add(identityOf(stub));
+  }
+}
+
+/** Picks the objects to send, and reports the others as skipped. */
+export function selectObjects(run: Run): Selection {
+  const { objects, live, target, rollout } = run.survey;
+  const rivalOf = (object: KubeObject): string | undefined =>
+    run.options.takeOver ? undefined : rivalFor(live.get(identityOf(object)), target);
+  const own = objects.filter((object) => !rivalOf(object));
+  const due = (phase: Phase): KubeObject[] => (run.options.hooks ? hooksDue(own, rollout, phase) : []);
+  const hooks = { pre: due('pre'), post: due('post') };
+  // An object with a generated name is new each time, so like a hook it is sent only when the content has changed.
+  const ordinary = own.filter((object) => !isHook(object) && (object.metadata.name || rollout.reached !== 'end'));
+  const selected = new Set([...ordinary, ...hooks.pre, ...hooks.post]);
+  for (const object of objects.filter((each) => !selected.has(each))) {
+    const rival = rivalOf(object);
+    if (rival) run.report(object, 'skipped', `it belongs to the target ${rival}; pass --take-over to move it`);
+    else run.report(object, 'skipped', isHook(object) ? 'a hook that is not due' : 'created by an earlier apply');
+  }
+  warnOfAbsentOwners(run);
+  return { ordinary, hooks };
+}

@@ -1,0 +1,100 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { sameJson, valueAt } from '../kube/json.ts';
+import { groupKindOf, identityOf, type KubeObject, nameOf } from '../kube/object.ts';
+import { isCrd } from '../kube/scopes.ts';
+import { isSecret } from '../kube/secrets.ts';
+import { isRefusal } from './api-server.ts';
+import { fieldsAppliedBy, managerOf, rivalFor } from './claims.ts';
+import { type LiveObject, stubOf, type Written } from './cluster.ts';
+import { type Resource, resourcesOf } from './discovery.ts';
+import type { Result } from './options.ts';
+import { withLiveOwners } from './owners.ts';
+import type { Run } from './run.ts';
+
+/** How long a server may go on using a CRD's old versions and schema after the CRD has changed. */
+const CRD_SETTLES_MS = 3000;
+
+/** The resource that a CRD in the file defines for the object. */
+export function definedResource({ survey }: Run, object: KubeObject): Resource | undefined {
+  const resources = survey.objects.filter(isCrd).flatMap(resourcesOf);
+  return resources.find(({ apiVersion, kind }) => apiVersion === object.apiVersion && kind === object.kind);
+}
+
+export function notServed(object: KubeObject): Error {
+  return new Error(
+    `the cluster does not serve ${object.kind} in ${object.apiVersion}; install its CRD, or use a version that is served`,
+  );
+}
+
+/** Sends the object with its owners bound, taking it from another target if that was asked for. */
+export function send(run: Run, resource: Resource, object: KubeObject, dryRun = false): Promise<Written> {
+  const { target, scopeOf, live } = run.survey;
+  const force = run.options.forceConflicts || rivalFor(live.get(identityOf(object)), target) !== undefined;
+  const bound = withLiveOwners(object, target, scopeOf, live);
+  return run.cluster.apply(resource, bound, { manager: managerOf(target), force, dryRun });
+}
+
+async function sendOnceServed(run: Run, object: KubeObject): Promise<Written & { resource: Resource }> {
+  const deadline = Date.now() + CRD_SETTLES_MS;
+  const resource = (await run.cluster.discovery.exactly(object)) ?? definedResource(run, object);
+  if (!resource) throw notServed(object);
+  for (;;) {
+    try {
+      return { ...(await send(run, resource, object)), resource };
+    } catch (error) {
+      const mayBeStale = isRefusal(error, 400, 404, 422, 500) && definedResource(run, object);
+      if (!mayBeStale || Date.now() > deadline) throw error;
+      await sleep(200);
+    }
+  }
+}
+
+/** A controller that writes status in between moves the resourceVersion too, but none of the rest. */
+function isUnchanged(object: KubeObject, before: LiveObject, after: LiveObject, target: string | undefined): boolean {
+  if (before.metadata.resourceVersion === after.metadata.resourceVersion) return true;
+  const keptMarks = (field: 'labels' | 'annotations'): boolean =>
+    Object.entries(object.metadata[field] ?? {}).every(
+      ([key, value]) => valueAt(before.metadata, field, key) === value,
+    );
+  return (
+    before.metadata.generation !== undefined &&
+    before.metadata.generation === after.metadata.generation &&
+    sameJson(fieldsAppliedBy(target, before), fieldsAppliedBy(target, after)) &&
+    keptMarks('labels') &&
+    keptMarks('annotations')
+  );
+}
+
+export function originNote({ survey: { target } }: Run, before: LiveObject | undefined): string | undefined {
+  const rival = rivalFor(before, target);
+  if (rival) return `taken over from the target ${rival}`;
+  return before && !fieldsAppliedBy(target, before) ? 'adopted: it existed already' : undefined;
+}
+
+/** Applies one object and records it. The result's object is the live one, whose name may have been generated. */
+export async function write(run: Run, object: KubeObject): Promise<Result & { object: LiveObject }> {
+  const { target, live, inventory } = run.survey;
+  const before = live.get(identityOf(object));
+  if (before?.metadata.deletionTimestamp) throw new Error('it is being deleted; apply again once it has gone');
+  const { object: after, created, warnings, resource } = await sendOnceServed(run, object);
+  const rival = rivalFor(before, target);
+  // Applying nothing under the other target's name removes the fields that only it had set.
+  if (rival)
+    await run.cluster.apply(
+      resource,
+      stubOf(object.apiVersion, object.kind, nameOf(object), object.metadata.namespace),
+      { manager: managerOf(rival) },
+    );
+  live.set(identityOf(after), after);
+  inventory.record(object, after, created || (before !== undefined && inventory.created(after)));
+  for (const warning of isSecret(object) ? [] : warnings) run.warn(object, warning);
+  if (created) return { object: after, action: 'created' };
+  const action = before && isUnchanged(object, before, after, target) ? 'unchanged' : 'configured';
+  return { object: after, action, note: originNote(run, before) };
+}
+
+/** Objects of one kind, which are independent, in the order in which their kinds first come. */
+export function byKind(objects: readonly KubeObject[]): KubeObject[][] {
+  const kinds = [...new Set(objects.map(groupKindOf))];
+  return kinds.map((kind) => objects.filter((object) => groupKindOf(object) === kind));
+}

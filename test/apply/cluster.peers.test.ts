@@ -1,0 +1,14 @@
+// One file, so that all of these share one control plane. Each topic's tests are in scenarios/.
+import { describe } from 'vitest';
+import { useControlPlane } from '../support/control-plane.ts';
+import { applying } from './scenarios/applying.ts';
+import { dryRun } from './scenarios/dry-run.ts';
+import { hooks } from './scenarios/hooks.ts';
+import { operators } from './scenarios/operators.ts';
+import { owners } from './scenarios/owners.ts';
+import { pruning } from './scenarios/pruning.ts';
+
+const plane = useControlPlane();
+
+for (const [topic, scenarios] of Object.entries({ applying, pruning, hooks, dryRun, owners, operators }))
+  describe(topic, () => scenarios(plane));

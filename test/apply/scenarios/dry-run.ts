@@ -1,0 +1,55 @@
+import { expect, test } from 'vitest';
+import { configMap, crd, deployment, hook, job, object, secret } from '../objects.ts';
+import { siteIn } from '../site.ts';
+
+export function dryRun(plane) {
+  test('a dry run of a first install writes nothing, not even an inventory', async () => {
+    const site = siteIn(plane);
+    const objects = [
+      crd('dry.example.test', 'Dune'),
+      object('dry.example.test/v1', 'Dune', 'big'),
+      secret('login', { password: 'swordfish' }),
+      hook(job('seed'), 'post-install'),
+    ];
+    const { results, out } = await site.apply(objects, ['--dry-run']);
+    expect(results).toMatchObject({ 'Dune/big': 'created', 'Secret/login': 'created', 'Job/seed': 'ran' });
+    expect(out).not.toMatch(new RegExp(`swordfish|${btoa('swordfish')}`));
+    expect(await plane.kubectl(['get', 'namespaces,crds,secrets', '-A', '-o', 'name'])).not.toMatch(
+      new RegExp(`${site.name}$|dunes`, 'm'),
+    );
+  });
+
+  test('a dry run shows changes and prunes, with old and new secrets masked wherever they are', async () => {
+    const site = siteIn(plane);
+    const version = (password, colour) => [
+      secret('login', { password }),
+      configMap('look', { colour }),
+      deployment('web', [{ name: 'URL', value: `db://${password}@host` }]),
+    ];
+    await site.apply([...version('swordfish', 'crimson'), configMap('same'), configMap('old')]);
+    const { results, out, err } = await site.apply(
+      [...version('barracuda', 'indigo'), configMap('same')],
+      ['--dry-run', '--prune'],
+    );
+    expect(results).toMatchObject({
+      'Secret/login': 'configured',
+      'ConfigMap/same': 'unchanged',
+      'ConfigMap/old': 'pruned',
+    });
+    expect(out).toMatch(/crimson[\s\S]*indigo/);
+    expect(out).toContain('password');
+    for (const value of ['swordfish', 'barracuda'])
+      expect(out + err).not.toMatch(new RegExp(`${value}|${btoa(value)}`));
+    expect(await site.names('configmaps')).toEqual(['look', 'old', 'same']);
+    expect((await site.get('configmap/look')).data.colour).toBe('crimson');
+  });
+
+  test('a dry run fails on what the server would refuse', async () => {
+    const site = siteIn(plane);
+    await site.apply([configMap('good')]);
+    expect(await site.tryApply([configMap('bad', { 'no spaces': '' })], ['--dry-run'])).toMatchObject({
+      code: 1,
+      results: { 'ConfigMap/bad': 'failed' },
+    });
+  });
+}
