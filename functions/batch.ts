@@ -76,7 +76,7 @@ function readBatch<Task>(consumer: Consumer<Task>, records: readonly SQSRecord[]
  */
 async function runBatch<Task>(consumer: Consumer<Task>, batch: Work<Task>[], remainingMs: number): Promise<void> {
   const lastStart = performance.now() + Math.max(remainingMs - ANSWER_MS - LIMITS.renderMs, remainingMs / 2);
-  const fresh = batch.filter((work) => work.deliveries === 1);
+  const fresh = batch.filter((work) => work.deliveries <= 1);
   const heavy = fresh.filter((work) => consumer.isHeavy?.(work.task));
   const light = fresh.filter((work) => !heavy.includes(work));
   const suspects = batch.filter((work) => work.deliveries > 1);

@@ -43,11 +43,20 @@ function plannerFor(bundle: UnpackedBundle<unknown>): Promise<Planner> {
   return planner;
 }
 
+let latestTurn: Promise<unknown> = Promise.resolve();
+
+/** Jobs overlap, but their planning must not: a slow one would use up the time limit of another that was waiting. */
+function inTurn(plan: () => Plan | Promise<Plan>): Promise<Plan> {
+  const planning = latestTurn.then(plan);
+  latestTurn = planning.catch(() => undefined);
+  return planning;
+}
+
 /** A target's steps, with every manifest resolved to an object. Throws only InputError. */
 export async function planBundle(bundle: UnpackedBundle<unknown>, context: RenderContext): Promise<ResolvedPlan> {
   try {
     const planner = await plannerFor(bundle);
-    const plan = await planner(context);
+    const plan = await inTurn(() => planner(context));
     const steps = resolveSteps(plan.steps, (digest) => (digest === bundle.digest ? bundle : undefined));
     return { ...plan, steps, warnings: [...bundle.warnings, ...plan.warnings] };
   } catch (error) {

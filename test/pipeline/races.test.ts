@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { LIMITS } from '../../shared/kube/limits.ts';
 import { reconcile } from '../../shared/pipeline/reconcile.ts';
+import { systemEntropy } from '../../shared/pipeline/system.ts';
 import { writeFiles } from '../support/command.ts';
 import { configMap, fleet, manifests, targetFile } from './fleet.ts';
 
@@ -37,4 +39,26 @@ test('the implicit target steps down although the job that first named its bundl
   });
   await change({ 'targets/web.yaml': targetFile('web') });
   expect([status('web').state, status('app.default').state]).toEqual(['ready', 'orphaned']);
+});
+
+test("a slow render is not charged to another's time limit", async () => {
+  let now = Date.now();
+  const slowEntropy = {
+    ...systemEntropy,
+    bytes(count) {
+      now += LIMITS.renderMs + 1;
+      return systemEntropy.bytes(count);
+    },
+  };
+  const { root, pipeline, status } = fleet({ clock: () => now, entropy: slowEntropy });
+  writeFiles(root, {
+    'bundles/app/1.0.0/Chart.yaml': 'apiVersion: v2\nname: app\nversion: 1.0.0\n',
+    'bundles/app/1.0.0/templates/settings.yaml': manifests(
+      configMap('{{ if .Values.slow }}{{ randAlpha 8 }}{{ end }}x'),
+    ),
+    'targets/slow.yaml': targetFile('slow', { values: { slow: true } }),
+    'targets/quick.yaml': targetFile('quick', { values: { slow: false } }),
+  });
+  await Promise.all([reconcile(pipeline, 'slow'), reconcile(pipeline, 'quick')]);
+  expect([status('slow').state, status('quick').state]).toEqual(['failed', 'ready']);
 });
