@@ -229,7 +229,8 @@ describe('built-in objects', () => {
     expectSame(
       {
         'Chart.yaml': chartYaml('app', 'kubeVersion: ">=1.30.0"'),
-        ...show('.Capabilities.KubeVersion', '.Capabilities.KubeVersion.Version'),
+        ...show('.Capabilities.KubeVersion', '.Capabilities.KubeVersion.Version', '.Capabilities.KubeVersion.String'),
+        'templates/printed.yaml': object('ConfigMap', 'printed', { a: '{{ .Capabilities.KubeVersion }}' }),
       },
       { flags: [['kube-version', '1.30.2-eks-1']] },
     ));

@@ -38,7 +38,9 @@ const DEFAULT_API_VERSIONS = [
 
 const KUBE_VERSION: GoType = {
   name: 'common.KubeVersion',
-  text: (self: Struct<string>) => self.state,
+  actionText: (self: Struct<string>) => self.state,
+  // Functions get a copy of the struct, which has no String method and shows its private field.
+  text: ({ fields, state }: Struct<string>) => `{${fields.Version} ${state} ${fields.Major} ${fields.Minor}}`,
   methods: {
     GitVersion: fn(['self'], (self: Struct) => self.fields.Version ?? ''),
     String: fn(['self'], (self: Struct<string>) => self.state),
