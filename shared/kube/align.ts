@@ -17,7 +17,7 @@ export function itemsByName(list: Json | undefined): Map<string, Json> | undefin
 }
 
 /** The items at the end that both lists share are paired, so that an insertion does not shift all that follows. */
-function alignByPosition(before: readonly Json[], after: readonly Json[]): Pair[] {
+export function alignByPosition(before: readonly Json[], after: readonly Json[]): Pair[] {
   const shorter = Math.min(before.length, after.length);
   let tail = 0;
   while (tail < shorter && sameJson(before.at(-1 - tail), after.at(-1 - tail))) tail++;

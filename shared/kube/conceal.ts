@@ -1,4 +1,4 @@
-import { align } from './align.ts';
+import { align, alignByPosition, type Pair } from './align.ts';
 import { getKey, isMap, type Json, type JsonMap, setKey } from './json.ts';
 import { MASK, type Mask } from './secrets.ts';
 
@@ -42,8 +42,15 @@ function concealMaps(before: JsonMap, after: JsonMap, { mask, all }: Hiding): [J
   return maps;
 }
 
+/** Names that look the same once masked cannot tell items apart. */
+function pairItems(before: Json[], after: Json[], hiding: Hiding): Pair[] {
+  const pairs = align(before, after) ?? [];
+  const shown = pairs.map(({ place }) => (typeof place === 'object' ? concealScalar(place.name, hiding) : place));
+  return new Set(shown).size === pairs.length ? pairs : alignByPosition(before, after);
+}
+
 function concealLists(before: Json[], after: Json[], hiding: Hiding): [Json[], Json[]] {
-  const pairs = (align(before, after) ?? []).map((pair) => ({
+  const pairs = pairItems(before, after, hiding).map((pair) => ({
     ...pair,
     shown: concealSides(pair.before, pair.after, hiding),
   }));

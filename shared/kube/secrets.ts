@@ -90,6 +90,10 @@ function percentDecoded(text: string): string {
   return text.replace(/(?:%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
 }
 
+function queryDecoded(text: string): string {
+  return percentDecoded(text.replaceAll('+', ' '));
+}
+
 function isWorthMasking(text: string): boolean {
   return text.length >= SHORTEST_MASKED && !/^(?:true|false|null|\s*)$/i.test(text);
 }
@@ -123,10 +127,11 @@ export function createMask(secrets: Iterable<string>): Mask {
   const parts = new Set([...new Set(secrets)].flatMap(partsOf).filter(isWorthMasking));
   if (parts.size === 0) return (text) => text;
   const maskPlain = maskOfTexts(new Set([...parts].flatMap(spellingsOf)));
-  const reveals = (decoded: string): boolean => maskPlain(decoded) !== decoded;
-  return (text) =>
-    maskPlain(text.replace(/[\w+/-]{8,}={0,2}/g, (run) => (reveals(fromBase64(run)) ? MASK : run))).replace(
-      /\S+/g,
-      (word) => (word.includes('%') && reveals(percentDecoded(word)) ? MASK : word),
-    );
+  const maskBase64 = (run: string): string => (maskPlain(fromBase64(run)) === fromBase64(run) ? run : MASK);
+  // Escapers differ in what they leave bare, so a word is hidden whole if decoding it uncovers more.
+  const maskEscaped = (word: string): string => {
+    const uncovers = (decode: Mask): boolean => maskPlain(decode(word)) !== decode(maskPlain(word));
+    return /[%+]/.test(word) && [percentDecoded, queryDecoded].some(uncovers) ? MASK : word;
+  };
+  return (text) => maskPlain(text.replace(/\S+/g, maskEscaped).replace(/[\w+/-]{8,}={0,2}/g, maskBase64));
 }

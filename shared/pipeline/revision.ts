@@ -57,12 +57,13 @@ export async function readRevision(store: Store, target: string, id: string): Pr
   const stored = await store.get(key);
   if (!stored) return undefined;
   const { header, payload } = decodeRecord<RevisionHeader & { segments: Segment[] }>(key, stored.body);
-  const { summary, guarded, generated, segments } = header;
+  const { summary, guarded, generated, supplied, segments } = header;
   if (segments.reduce((sum, [size]) => sum + size, 0) !== payload.length) throw new DamagedRecordError(key);
   return {
     summary,
     guarded,
     generated,
+    supplied,
     // A render needs only the header of the revision before it.
     get pieces(): Uint8Array[] {
       return unpackSegments(segments, payload);
