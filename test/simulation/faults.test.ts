@@ -9,7 +9,7 @@ test('a seed always plays the same schedule', async () => {
 });
 
 async function firstFailure(options) {
-  for (let seed = 1; seed <= 1000; seed++) await runSchedule(seed, options);
+  for (let seed = 1; seed <= 3000; seed++) await runSchedule(seed, options);
 }
 
 test.each([

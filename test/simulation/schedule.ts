@@ -5,20 +5,23 @@ import { CALM } from './scheduler.ts';
 import { attendToTargets, change, USER_ACTIONS, write } from './user.ts';
 import { createWorld } from './world.ts';
 
+const ROUNDS = 4;
+
 /** After these, only a sweep is sure to put things right. */
 const UNANNOUNCED = ['dropped', 'output damaged', 'times out and lands later'];
 
 const SLOW_SPOTS = [
-  ...['rendered', 'rendered', 'status', 'revisions', 'uses', 'sources'].map((folder) => `puts ${folder}`),
+  ...['rendered', 'rendered', 'status', 'status', 'revisions', 'uses', 'uses', 'sources'].map(
+    (folder) => `puts ${folder}`,
+  ),
   ...['status', 'targets', 'values', 'bundles'].map((folder) => `gets ${folder}`),
   ...['lists bundles', 'lists uses', 'heads uses', 'deletes', 'queues'],
 ];
 
-/** Each schedule has only some kinds of fault, since a heavy mix of all would hide the rarer races. */
+/** Each round has only some kinds of fault, since a heavy mix of all would hide the rarer races. */
 function setWeather(world) {
   const { pick, chance } = world.random;
   const sometimes = (...odds) => (chance(0.5) ? pick(odds) : 0);
-  world.repeatsBytes = chance(0.4);
   world.messageOdds = { drop: chance(0.2) ? 0.2 : 0, duplicate: sometimes(0.1, 0.3), deliver: pick([0.03, 0.2, 0.8]) };
   world.scheduler.odds = {
     slowSpot: pick(SLOW_SPOTS),
@@ -31,30 +34,39 @@ function setWeather(world) {
   };
 }
 
-async function play(world) {
-  const { random, scheduler, happened } = world;
+const countUnannounced = ({ happened }) => UNANNOUNCED.reduce((sum, event) => sum + (happened.get(event) ?? 0), 0);
+
+/** A burst of actions in bad weather, then calm and a check. Bursts are short, since each action hides earlier harm. */
+async function playRound(world, isFirst) {
+  const { random, scheduler } = world;
+  const unannounced = countUnannounced(world);
   setWeather(world);
-  change(world, 'bundles/shop/1.0.0.zip', random.pick(['plain', 'stateful']));
-  for (const key of ['values/common.yaml', 'clusters/main.yaml', 'targets/east.yaml']) write(world, key);
-  for (let actions = 2 + random.below(7); actions > 0; actions--) {
-    await world.run(random.below(random.pick([1, 10, 40, 150, 300])));
+  if (isFirst) {
+    change(world, 'bundles/shop/1.0.0.zip', random.pick(['plain', 'stateful']));
+    for (const key of ['values/common.yaml', 'clusters/main.yaml', 'targets/east.yaml']) write(world, key);
+  }
+  for (let actions = 1 + random.below(random.pick([1, 3, 5])); actions > 0; actions--) {
+    await world.pause();
     attendToTargets(world);
     await random.pick(USER_ACTIONS)(world);
   }
-  await world.run(random.below(300));
-  attendToTargets(world);
   await world.run();
 
   scheduler.odds = CALM;
   world.messageOdds = { drop: 0, duplicate: 0, deliver: 0.2 };
   world.redrive();
   await world.run();
-  if (UNANNOUNCED.some((event) => happened.has(event))) {
+  if (countUnannounced(world) > unannounced) {
     world.startSweep();
     await world.run();
   }
-  for (const state of await checkSettled(world)) happened.add(state);
-  if (random.chance(0.1)) await checkSweepIsIdle(world);
+  for (const state of await checkSettled(world)) world.note(state);
+}
+
+async function play(world) {
+  world.repeatsBytes = world.random.chance(0.5);
+  for (let round = 0; round < ROUNDS; round++) await playRound(world, round === 0);
+  if (world.random.chance(0.1)) await checkSweepIsIdle(world);
 }
 
 async function checkSweepIsIdle(world) {
@@ -82,7 +94,7 @@ export async function runSchedules(defaultCount, options = {}) {
   const first = Number(process.env.LADING_FIRST_SEED ?? 1);
   const tally = {};
   for (let seed = first; seed < first + Number(process.env.LADING_SCHEDULES ?? defaultCount); seed++) {
-    for (const event of (await runSchedule(seed, options)).happened) tally[event] = (tally[event] ?? 0) + 1;
+    for (const event of (await runSchedule(seed, options)).happened.keys()) tally[event] = (tally[event] ?? 0) + 1;
   }
   return tally;
 }

@@ -27,6 +27,7 @@ export function createScheduler(random, trace, onFault) {
     return new Promise((resolve, reject) => {
       const { slowSpot, stall } = scheduler.odds;
       const stalls = random.chance(slowSpot && details.label.startsWith(slowSpot) ? 0.5 : stall);
+      if (stalls) scheduler.stalls++;
       if (!process.killed) enqueue({ ...details, process, resolve, reject }, stalls);
     });
   }
@@ -110,6 +111,7 @@ export function createScheduler(random, trace, onFault) {
     /** The process whose call is taking effect. */
     actor: undefined,
     surprise: undefined,
+    stalls: 0,
     call,
     start,
     step,

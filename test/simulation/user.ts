@@ -42,13 +42,30 @@ function someKey(world) {
   ]);
 }
 
+/** The second job may find nothing to write while the first is still about to. */
+async function changeAndUndo(world) {
+  const key = someKey(world);
+  const before = world.inputs.get(key);
+  write(world, key);
+  await world.pause();
+  change(world, key, before);
+}
+
+/** A target starts to use a file, which then changes. */
+async function adoptAndChange(world) {
+  const key = `targets/${someTarget(world)}.yaml`;
+  write(world, key);
+  await world.pause();
+  write(world, world.inputs.get(key).clusterRef ? 'clusters/main.yaml' : 'values/common.yaml');
+}
+
 /** A call to the API, which the user repeats until it succeeds or is refused. */
 function callApi(world, name, target, action) {
   const process = world.spawn('api');
   world.trace.push(`USER asks to ${name} ${target}`);
   const request = () =>
     action(process.pipeline).then(
-      () => world.happened.add(name),
+      () => world.note(name),
       (error) => error instanceof ActionError || Promise.reject(error),
     );
   world.scheduler.start(process, request, (finished) => finished || callApi(world, name, target, action));
@@ -79,7 +96,7 @@ function damageOutput(world) {
   const key = keys.output(someTarget(world));
   if (!world.bucket.head(key)) return;
   world.trace.push(`USER damages ${key}`);
-  world.happened.add('output damaged');
+  world.note('output damaged');
   if (world.random.chance(0.5)) world.bucket.delete(key);
   else world.bucket.put(key, Buffer.from(`edited by hand ${world.trace.length}`));
 }
@@ -93,7 +110,9 @@ async function waitForCollection(world) {
 }
 
 const WEIGHTED = [
-  [22, (world) => write(world, someKey(world))],
+  [16, (world) => write(world, someKey(world))],
+  [5, changeAndUndo],
+  [4, adoptAndChange],
   [4, (world) => change(world, world.random.pick([...world.inputs.keys(), someKey(world)]), undefined)],
   [5, rollBack],
   [1, rotatePasswords],

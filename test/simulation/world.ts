@@ -18,12 +18,10 @@ const TASKS_PER_WORKER = 2;
  */
 export function createWorld(random, unconditional) {
   const trace = [];
-  const happened = new Set();
-  const scheduler = createScheduler(
-    random,
-    (line) => trace.push(line),
-    (fault) => happened.add(fault),
-  );
+  /** How often each kind of thing has happened. */
+  const happened = new Map();
+  const note = (event) => happened.set(event, (happened.get(event) ?? 0) + 1);
+  const scheduler = createScheduler(random, (line) => trace.push(line), note);
   const bucket = memoryBucket(
     () => world.now,
     (key, after, before) => scheduler.actor && watcher.onChange(key, after, before, scheduler.actor),
@@ -34,8 +32,8 @@ export function createWorld(random, unconditional) {
 
   /** A message is a job, or the key that an event is about. */
   function post(body) {
-    if (random.chance(world.messageOdds.drop)) return happened.add('dropped');
-    if (random.chance(world.messageOdds.duplicate) && happened.add('duplicated')) post(body);
+    if (random.chance(world.messageOdds.drop)) return note('dropped');
+    if (random.chance(world.messageOdds.duplicate) && note('duplicated')) post(body);
     messages.push({ body, deliveries: 0 });
   }
 
@@ -47,7 +45,7 @@ export function createWorld(random, unconditional) {
       return call(`puts ${key}`, () => bucket.put(key, body, options), { writes: true, conditional });
     };
     const remove = (key) => {
-      if (process.name === 'sweep') happened.add(`collected ${key.split('/')[0]}`);
+      if (process.name === 'sweep') note(`collected ${key.split('/')[0]}`);
       return call(`deletes ${key}`, () => bucket.delete(key), { writes: true });
     };
     const send = async (jobs) => {
@@ -96,17 +94,24 @@ export function createWorld(random, unconditional) {
     );
   }
 
-  /** Lets up to `steps` things happen, or all that are left. */
-  async function run(steps = Number.POSITIVE_INFINITY) {
+  /** Lets things happen until `isEnough(steps)`, or until nothing is left. */
+  async function run(isEnough = undefined) {
     await scheduler.catchUp();
-    for (let step = 0; step < steps && (messages.length > 0 || !scheduler.isIdle()); step++) {
+    for (let steps = 0; !isEnough?.(steps) && (messages.length > 0 || !scheduler.isIdle()); steps++) {
       if (trace.length > 50_000) throw new Error('the workers never come to rest');
       world.now += random.below(3);
       if (messages.length > 0 && (scheduler.isIdle() || random.chance(world.messageOdds.deliver))) deliver();
-      else scheduler.step(messages.length === 0 && steps === Number.POSITIVE_INFINITY);
+      else scheduler.step(messages.length === 0 && !isEnough);
       await scheduler.catchUp();
     }
     scheduler.actor = undefined;
+  }
+
+  /** The time between a user's actions. It often ends just as a call stalls, the worst moment for a change. */
+  function pause() {
+    const { stalls } = scheduler;
+    const [length, endsAtStall] = [random.below(random.pick([1, 20, 60, 200])), random.chance(0.6)];
+    return run((steps) => (endsAtStall ? scheduler.stalls > stalls : steps >= length));
   }
 
   function startSweep() {
@@ -116,7 +121,7 @@ export function createWorld(random, unconditional) {
   }
 
   function redrive() {
-    if (deadLetters.length > 0) happened.add('dead-lettered');
+    if (deadLetters.length > 0) note('dead-lettered');
     messages.push(...deadLetters.splice(0).map(({ body }) => ({ body, deliveries: 0 })));
   }
 
@@ -127,7 +132,7 @@ export function createWorld(random, unconditional) {
     /** Whether a file can change and then change back to the very same bytes. */
     repeatsBytes: false,
     messageOdds: { drop: 0, duplicate: 0, deliver: 1 },
-    ...{ random, trace, happened, scheduler, bucket, post, spawn, run, startSweep, redrive },
+    ...{ random, trace, happened, note, scheduler, bucket, post, spawn, run, pause, startSweep, redrive },
     onInputs: () => watcher.onInputs(),
   };
   const watcher = createWatcher(world);
