@@ -24,6 +24,7 @@ export function replaceEach(text: string, pattern: RegExp, replace: (character: 
 
 /** Go's `strings.ReplaceAll`: the replacement is literal, and the empty string is found around every character. */
 export function replaceText(text: string, old: string, replacement: string): string {
+  if (!text.includes(old)) return text;
   let result = '';
   let pieces: string[] = [];
   let length = 0;

@@ -3,10 +3,11 @@ import { builtins } from './builtins.ts';
 import { compileBlock } from './exec/compile-block.ts';
 import type { Context, Render } from './exec/context.ts';
 import { reported } from './failure.ts';
-import type { FunctionTable, TemplateFunction } from './function.ts';
+import type { FunctionTable } from './function.ts';
 import { Cursor } from './parse/cursor.ts';
 import { parseTemplates } from './parse/parse-templates.ts';
 import type { Definition } from './parse/syntax.ts';
+import { Vocabulary } from './parse/vocabulary.ts';
 
 /** How much text that arrives at run time stays parsed. */
 const TEXT_CACHE_LENGTH = 4 * MIB;
@@ -40,7 +41,7 @@ export interface TemplateOptions {
 
 /** Templates that can call each other. It holds nothing of any run, so one set serves every target. */
 export class TemplateSet {
-  private readonly functions: ReadonlyMap<string, TemplateFunction>;
+  private readonly vocabulary: Vocabulary;
   private readonly looseFields: boolean;
   private readonly templates = new Map<string, Template>();
   private readonly texts = new Map<string, Parsed>();
@@ -49,7 +50,7 @@ export class TemplateSet {
 
   /** The functions come on top of Go's built-in ones, and may replace them. */
   constructor(functions: FunctionTable, { looseFields = false }: TemplateOptions = {}) {
-    this.functions = new Map(Object.entries({ ...builtins, ...functions }));
+    this.vocabulary = new Vocabulary(new Map(Object.entries({ ...builtins, ...functions })));
     this.looseFields = looseFields;
   }
 
@@ -57,7 +58,7 @@ export class TemplateSet {
   add(file: string, text: string): void {
     try {
       const cursor = new Cursor({ file, text }, this.operandCount);
-      const { main, defined } = this.parse(cursor);
+      const { main, defined } = this.parse(cursor, this.vocabulary);
       this.operandCount = cursor.operandCount;
       this.define(file, main);
       for (const [name, template] of defined) this.define(name, template);
@@ -78,7 +79,7 @@ export class TemplateSet {
   parseText(text: string): Parsed {
     let parsed = this.texts.get(text);
     if (parsed) return parsed;
-    parsed = this.parse(new Cursor({ text }, 0));
+    parsed = this.parse(new Cursor({ text }, 0), new Vocabulary(this.vocabulary.functions));
     this.textsLength += text.length;
     if (this.textsLength > TEXT_CACHE_LENGTH) {
       this.texts.clear();
@@ -93,9 +94,9 @@ export class TemplateSet {
     if (!template.definition.isBlank || !this.has(name)) this.templates.set(name, template);
   }
 
-  private parse(cursor: Cursor): Parsed {
+  private parse(cursor: Cursor, vocabulary: Vocabulary): Parsed {
     const context = { source: cursor.source, looseFields: this.looseFields };
-    const { main, definitions } = parseTemplates(cursor, this.functions);
+    const { main, definitions } = parseTemplates(cursor, vocabulary);
     const defined = new Map<string, Template>();
     for (const [name, definition] of definitions) defined.set(name, new Template(definition, context));
     return { main: new Template(main, context), defined };

@@ -10,10 +10,10 @@ const nothing: Render = () => '';
 
 export function compileBlock(block: Block | undefined, context: Context): Render {
   if (!block) return nothing;
-  const { texts, jumps } = block;
+  const { texts, statements, jumps } = withLiteralsAsText(block);
   const opening = texts[0] as string;
-  if (block.statements.length === 0) return () => opening;
-  const parts = block.statements.map((statement) => compileStatement(statement, context));
+  if (statements.length === 0) return () => opening;
+  const parts = statements.map((statement) => compileStatement(statement, context));
   if (parts.length === 1 && opening === '' && texts[1] === '') return parts[0] as Render;
   return (dot, variables, run) => {
     let output = opening;
@@ -24,6 +24,19 @@ export function compileBlock(block: Block | undefined, context: Context): Render
     }
     return output;
   };
+}
+
+/** Charts that hold templates for other tools write thousands of actions such as {{`{{`}}. */
+function withLiteralsAsText(block: Block): Block {
+  const texts = block.texts.slice(0, 1);
+  const statements = block.statements.filter((statement, at) => {
+    const literal =
+      statement.kind === 'action' && statement.expression.kind === 'literal' && statement.expression.value;
+    if (typeof literal === 'string') texts[texts.length - 1] += literal + block.texts[at + 1];
+    else texts.push(block.texts[at + 1] as string);
+    return typeof literal !== 'string';
+  });
+  return { texts, statements, jumps: block.jumps };
 }
 
 function compileStatement(node: Statement, context: Context): Render {

@@ -9,6 +9,8 @@ import { compileInvocation } from './compile-call.ts';
 import { compileExpression } from './compile-expression.ts';
 import type { Context, Evaluate, Operand } from './context.ts';
 
+const INHERITED = new Set(Object.getOwnPropertyNames(Object.prototype));
+
 export function compileFields(node: Fields, context: Context): Evaluate {
   if (node.args.length > 0) return compileMethodCall(node, context);
   const { names } = node;
@@ -39,7 +41,7 @@ export function compileFields(node: Fields, context: Context): Evaluate {
 }
 
 function isInherited(name: string): boolean {
-  return name in Object.prototype;
+  return INHERITED.has(name);
 }
 
 function methodOf(receiver: Value, name: string): TemplateFunction | undefined {
@@ -49,12 +51,13 @@ function methodOf(receiver: Value, name: string): TemplateFunction | undefined {
 
 function readField(receiver: Operand, name: string, node: Fields, context: Context, run: Run): Operand {
   if (receiver === undefined) return undefined;
-  const method = methodOf(receiver, name);
+  const type = goTypeOf(receiver);
+  const method = type && methodOf(receiver, name);
   if (method) return compileMethod(method, name, [], node, context)(receiver, [], run);
   if (isValueMap(receiver)) {
     const found = getKey(receiver, name);
     if (context.looseFields) return found ?? readIgnoringCase(receiver, name);
-    return found ?? goTypeOf(receiver)?.zero ?? null;
+    return found ?? type?.zero ?? null;
   }
   if (receiver instanceof Struct && Object.hasOwn(receiver.fields, name)) return receiver.fields[name];
   if (receiver === null && context.looseFields) return undefined;

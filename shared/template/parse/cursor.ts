@@ -87,10 +87,14 @@ export class Cursor {
   /** Reads a name, which must end where Go allows one to. */
   name(): string {
     const name = this.word();
+    this.expectNameEnd();
+    return name;
+  }
+
+  expectNameEnd(): void {
     const code = this.peek();
     const isEnd = code === DOT || isSpace(code) || code === CLOSE || code === CLOSE_BRACE || code === PIPE;
     if (!isEnd && code !== OPEN && code !== COMMA && code !== COLON) this.unexpected();
-    return name;
   }
 
   /** Reads what a sticky pattern matches here. */

@@ -1,4 +1,3 @@
-import type { TemplateFunction } from '../function.ts';
 import {
   APOSTROPHE,
   BACKTICK,
@@ -19,9 +18,11 @@ import {
 import { readCharacter, readNumber, readString } from './literals.ts';
 import type { Scope } from './scope.ts';
 import type { Expression } from './syntax.ts';
+import type { Vocabulary } from './vocabulary.ts';
 
 /** This bounds the memory of parsed and compiled templates. */
 const MAX_OPERANDS = 1_000_000;
+const FIELD_PATH = /[.\w\x80-\uffff]+/y;
 const THE_DOT: Expression = { kind: 'dot' };
 const CONSTANTS = new Map<string, Expression>([
   ['true', { kind: 'literal', value: true }],
@@ -33,12 +34,12 @@ const CONSTANTS = new Map<string, Expression>([
 export class PipelineParser {
   private readonly cursor: Cursor;
   private readonly scope: Scope;
-  private readonly functions: ReadonlyMap<string, TemplateFunction>;
+  private readonly vocabulary: Vocabulary;
 
-  constructor(cursor: Cursor, scope: Scope, functions: ReadonlyMap<string, TemplateFunction>) {
+  constructor(cursor: Cursor, scope: Scope, vocabulary: Vocabulary) {
     this.cursor = cursor;
     this.scope = scope;
-    this.functions = functions;
+    this.vocabulary = vocabulary;
   }
 
   /** Reads up to the end of the action or a closing parenthesis. Only `range` may declare two variables. */
@@ -123,26 +124,24 @@ export class PipelineParser {
     const receiver = code === DOT && !isDigit(cursor.text.charCodeAt(start + 1)) ? THE_DOT : this.term(code);
     if (cursor.peek() !== DOT) return receiver;
     if (receiver.kind === 'literal') cursor.unexpected();
-    const names: string[] = [];
-    do {
-      if (isDigit(cursor.text.charCodeAt(++cursor.at))) cursor.unexpected();
-      const name = cursor.name();
-      if (name === '') return cursor.at === start + 1 ? THE_DOT : cursor.unexpected();
-      names.push(name);
-    } while (cursor.peek() === DOT);
+    const path = cursor.match(FIELD_PATH) as string;
+    cursor.expectNameEnd();
+    if (path === '.' && cursor.at === start + 1) return THE_DOT;
+    const names = this.vocabulary.fieldNames(path) ?? cursor.fail('bad field name');
     return { kind: 'fields', receiver, names, args: [], start, end: cursor.at };
   }
 
   private term(code: number): Expression {
     const { cursor } = this;
-    if (code === QUOTE || code === BACKTICK) return { kind: 'literal', value: readString(cursor) };
+    if (code === QUOTE || code === BACKTICK)
+      return { kind: 'literal', value: this.vocabulary.shared(readString(cursor)) };
     if (code === DOLLAR) return this.variable();
     if (code === OPEN) return this.group();
     if (code === APOSTROPHE) return readCharacter(cursor);
     if (isDigit(code) || code === MINUS || code === PLUS || code === DOT) return readNumber(cursor);
     const start = cursor.at;
     const name = cursor.name();
-    const callee = this.functions.get(name);
+    const callee = this.vocabulary.functions.get(name);
     if (callee) return { kind: 'call', name, callee, args: [], start, end: cursor.at };
     if (name === '') cursor.unexpected();
     return CONSTANTS.get(name) ?? cursor.fail(`function${this.shown(name)} not defined`);

@@ -1,9 +1,9 @@
-import type { TemplateFunction } from '../function.ts';
 import { type Cursor, isSpace, MINUS } from './cursor.ts';
 import { readString } from './literals.ts';
 import { PipelineParser } from './parse-pipeline.ts';
 import { Scope } from './scope.ts';
 import type { Block, Control, Definition, Statement } from './syntax.ts';
+import type { Vocabulary } from './vocabulary.ts';
 
 const KEYWORD = /(?:if|end|else|with|range|template|define|block|break|continue)(?![\w\x80-\uffff])/y;
 const COMMENT_END = /\*\/(?=\}\}|[ \t\r\n]-\}\})/y;
@@ -11,17 +11,17 @@ const SLASH = 0x2f;
 
 interface FileState {
   cursor: Cursor;
-  functions: ReadonlyMap<string, TemplateFunction>;
+  vocabulary: Vocabulary;
   definitions: Map<string, Definition>;
 }
 
 /** Parses a text into its own body and the templates that it defines. Throws a located Failure. */
 export function parseTemplates(
   cursor: Cursor,
-  functions: ReadonlyMap<string, TemplateFunction>,
+  vocabulary: Vocabulary,
 ): { main: Definition; definitions: Map<string, Definition> } {
   const definitions = new Map<string, Definition>();
-  const main = new TemplateParser({ cursor, functions, definitions }).definition(undefined);
+  const main = new TemplateParser({ cursor, vocabulary, definitions }).definition(undefined);
   return { main, definitions };
 }
 
@@ -38,7 +38,7 @@ class TemplateParser {
   constructor(file: FileState) {
     this.file = file;
     this.cursor = file.cursor;
-    this.pipelines = new PipelineParser(file.cursor, this.scope, file.functions);
+    this.pipelines = new PipelineParser(file.cursor, this.scope, file.vocabulary);
   }
 
   /** Reads to the `end` of the action opened at that offset or, without one, to the end of the text. */
@@ -185,7 +185,7 @@ class TemplateParser {
 
   private templateName(): string {
     this.cursor.skipSpace();
-    return readString(this.cursor);
+    return this.file.vocabulary.shared(readString(this.cursor));
   }
 
   private templateCall(isBlock: boolean, start: number): Statement {

@@ -14,7 +14,7 @@ export interface Call extends Span {
 export interface Fields extends Span {
   kind: 'fields';
   receiver: Expression;
-  names: string[];
+  names: readonly string[];
   args: Expression[];
 }
 

@@ -34,6 +34,7 @@ function repeat(count: number, text: string): string {
 
 function indent(width: number, text: string): string {
   const padding = repeat(width, ' ');
+  if (!text.includes('\n')) return padding + text;
   if (width > 256) return padding + replaceText(text, '\n', `\n${padding}`);
   return padding + inSlices(text, (slice) => slice.replaceAll('\n', `\n${padding}`));
 }

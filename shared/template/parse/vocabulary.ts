@@ -1,0 +1,34 @@
+import type { TemplateFunction } from '../function.ts';
+
+const ASCII_PATH = /^(?:\.[A-Za-z_]\w*)+$/;
+const FIELD_PATH = /^(?:\.(?!\d)[\p{L}\p{Nd}_]+)+$/u;
+
+/**
+ * The words that a group of templates has in common. Charts repeat the same names thousands of times, and lookups are
+ * much faster when equal names are one string.
+ */
+export class Vocabulary {
+  readonly functions: ReadonlyMap<string, TemplateFunction>;
+  private readonly strings = new Map<string, string>();
+  private readonly paths = new Map<string, readonly string[]>();
+
+  constructor(functions: ReadonlyMap<string, TemplateFunction>) {
+    this.functions = functions;
+  }
+
+  shared(text: string): string {
+    const known = this.strings.get(text);
+    if (known === undefined) this.strings.set(text, text);
+    return known ?? text;
+  }
+
+  /** The names in `.a.b.c`, or undefined if it is no such path. */
+  fieldNames(path: string): readonly string[] | undefined {
+    let names = this.paths.get(path);
+    if (!names && (ASCII_PATH.test(path) || FIELD_PATH.test(path))) {
+      names = path.slice(1).split('.');
+      this.paths.set(path, names);
+    }
+    return names;
+  }
+}
