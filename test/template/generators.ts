@@ -131,7 +131,7 @@ const directive = fc
   .map((parts) => `%${parts.join('')}`);
 
 const patternAtom = one(
-  ...'aab.-é',
+  ...'aaabb.-{é',
   '\\\\d',
   '\\\\w',
   '\\\\W',

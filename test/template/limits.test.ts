@@ -56,16 +56,19 @@ test('hoarding values runs out of memory', async () => {
   await expect(render(template)).rejects.toThrow('MiB of memory');
 });
 
-test.each(['^(a+)+$', '^(a|a)*$', '^(a?){40}a{40}$', 'a*a*a*a*a*a*a*a*c', '^(a[ab]*)*c'])(
+test.each(['^(a+)+$', '^(a|a)*$', '^(a?){40}a{40}$', 'a*a*a*a*a*a*a*a*c', '^(a[ab]*)*c', '(?i)^(A?a)*c', '^(a+b?)*c'])(
   '%s does not backtrack',
   async (pattern) => {
     expect(await render('{{ regexMatch . (print (repeat 5000 "a") "b") }}', pattern)).toBe('false');
   },
 );
 
-test.each(['[^a-z0-9]+', '^v?(\\d+)\\.(\\d+)(-[a-z]+(\\.[a-z]+)*)?$', '(?i)^(true|yes)$'])(
-  '%s needs no library for a name',
-  (pattern) => {
-    expect(translate(pattern)?.maxTextLength).toBeGreaterThan(63);
-  },
-);
+test.each([
+  '[^a-z0-9]+',
+  '^v?(\\d+)\\.(\\d+)(-[a-z]+(\\.[a-z]+)*)?$',
+  '(?i)^(true|yes)$',
+  '(-?[^a-z\\d-])+-?',
+  '\\${[^}]+}',
+])('%s needs no library for a name', (pattern) => {
+  expect(translate(pattern)?.maxTextLength).toBeGreaterThan(63);
+});

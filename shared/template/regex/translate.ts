@@ -21,7 +21,7 @@ interface Part {
   parts?: Part[];
 }
 
-const MAX_STEPS = 5e8;
+const MAX_STEPS = 2e9;
 const MAX_PATTERN_LENGTH = 500;
 const SPACES = String.raw`\t\n\f\r `;
 const POSIX_CLASSES = new Map(
@@ -37,15 +37,16 @@ const POSIX_CLASSES = new Map(
 );
 const QUANTIFIER = /(?:[*+?]|\{(0|[1-9]\d?)(,(0|[1-9]\d{0,2})?)?\})\??/y;
 const GROUP_OPENING = /\((?:\?:|\?P?<(\w+)>|(?!\?))/y;
-const CLASS = /\[(\^?)((?:\[:[a-z]+:\]|\\.|[^\\[\]])+)\]/uy;
-const CLASS_ITEM = /\[:([a-z]+):\]|\\([dws])|(\\.|[^\\])(?:-(\\.|[^\\]))?/gsu;
-const CHARACTER = /\\.|[^\\*+?{[(]/suy;
+const CLASS = /\[(\^?)((?:\[:[a-z]+:\]|\\.|[^\\[\]])+)\]/y;
+const CLASS_ITEM = /\[:([a-z]+):\]|\\([dws])|(\\.|[^\\])(?:-(\\.|[^\\]))?/gs;
+const CHARACTER = /\\.|\{(?!\d)|[^\\*+?{[(]/sy;
 
 class Untranslatable extends Error {}
 
 /** Undefined for a pattern that is invalid, or whose meaning or cost in JavaScript is not certain. */
 export function translate(pattern: string): Translation | undefined {
-  if (pattern.length > MAX_PATTERN_LENGTH || !pattern.isWellFormed()) return undefined;
+  // To a pattern in ASCII, all other characters are alike, so one of them can stand for the rest.
+  if (pattern.length > MAX_PATTERN_LENGTH || /[\x80-\uffff]/.test(pattern)) return undefined;
   try {
     return new Translator(pattern).translation();
   } catch (error) {
@@ -61,6 +62,7 @@ function giveUp(): never {
 class Translator {
   private readonly pattern: string;
   private readonly flags: string;
+  private readonly nativeFlags: string;
   private readonly groupNames = new Map<string, number>();
   private at = 0;
   private groupCount = 0;
@@ -69,6 +71,7 @@ class Translator {
   constructor(pattern: string) {
     this.pattern = pattern;
     this.flags = this.read(/\(\?([ims]+)\)/y)?.[1] ?? '';
+    this.nativeFlags = this.flags.includes('i') ? 'giu' : 'gu';
   }
 
   translation(): Translation {
@@ -76,7 +79,7 @@ class Translator {
     if (this.at < this.pattern.length) giveUp();
     const loops = whole.loops + (whole.parts?.[0]?.source === '^' ? 0 : 1);
     return {
-      regExp: new RegExp(whole.source, this.flags.includes('i') ? 'giu' : 'gu'),
+      regExp: new RegExp(whole.source, this.nativeFlags),
       groupNames: this.groupNames,
       maxTextLength: longestText(loops, MAX_STEPS / (whole.branches * this.atomCount)),
     };
@@ -121,7 +124,7 @@ class Translator {
     if (atom.canBeEmpty) giveUp();
     const source = atom.source + quantifier;
     if (quantifier[0] === '?') return { ...atom, source, branches: atom.branches + 1, canBeEmpty: true };
-    if (!atom.characters && (least !== undefined || !isUnambiguous(atom))) giveUp();
+    if (!atom.characters && (least !== undefined || !isUnambiguous(atom, this.nativeFlags))) giveUp();
     this.atomCount += Number(most ?? least ?? 0);
     const loops = least !== undefined && range === undefined ? 0 : 1;
     return { ...atom, source, loops, canBeEmpty: quantifier[0] === '*' || least === '0' };
@@ -174,17 +177,15 @@ function literal(written: string): string {
   return `\\u{${written.codePointAt(written[0] === '\\' ? 1 : 0)?.toString(16)}}`;
 }
 
-/** Whether rounds of this group can cover a text in one way only, as with `(\.[a-z]+)*`. It then costs one loop. */
-function isUnambiguous({ parts, branches, loops }: Part): boolean {
-  if (!parts || branches > 1 || loops > 1 || parts.some((part) => !part.characters)) return false;
-  const loop = parts.find((part) => part.loops > 0);
-  if (!loop) return true;
-  const inLoop = new RegExp(loop.characters as string, 'iu');
-  return parts.some(({ source }) => {
-    const point = /^\\u\{(\w+)\}$/.exec(source)?.[1];
-    const character = String.fromCodePoint(Number.parseInt(point ?? '61', 16));
-    return /[ -@[-`]/.test(character) && !inLoop.test(character);
-  });
+/**
+ * Whether rounds of this group can cover a text in one way only, so that they cost no more than one loop. That holds
+ * if each round has one character that marks it and no two of its parts match the same character: `(\.[a-z]+)*`.
+ */
+function isUnambiguous({ parts }: Part, flags: string): boolean {
+  if (!parts?.every((part) => part.characters) || !parts.some((part) => part.source === part.characters)) return false;
+  const samples = String.fromCharCode(...Array(0x81).keys());
+  const matched = parts.flatMap((part) => samples.match(new RegExp(part.characters as string, flags)) ?? []);
+  return new Set(matched).size === matched.length;
 }
 
 /** Loops share out a text in C(length + loops, loops) ways, which is at most (length + (loops + 1) / 2)^loops / loops!. */

@@ -84,9 +84,12 @@ function spaced(textOf: (value: Value) => string): TemplateFunction {
   });
 }
 
-const trimAll = fn(['string', 'string'], (unwanted, text) => {
-  const characters = new Set(unwanted.toWellFormed());
-  return trimWhile(text, (character) => characters.has(character.toWellFormed()));
+const trimAll = fn(['string', 'string'], (unwanted, text, { budget }) => {
+  const characters = unwanted.toWellFormed();
+  return trimWhile(text, (character) => {
+    budget.step();
+    return characters.includes(character.toWellFormed());
+  });
 });
 
 export const strings: FunctionTable = {
