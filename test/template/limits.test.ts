@@ -68,7 +68,7 @@ test.each([
   '^v?(\\d+)\\.(\\d+)(-[a-z]+(\\.[a-z]+)*)?$',
   '(?i)^(true|yes)$',
   '(-?[^a-z\\d-])+-?',
-  '\\${[^}]+}',
+  '{[^}]+}',
 ])('%s needs no library for a name', (pattern) => {
   expect(translate(pattern)?.maxTextLength).toBeGreaterThan(63);
 });

@@ -67,6 +67,13 @@ describe('a set of templates', () => {
     ).toBe('b');
   });
 
+  test('gives each run of a long template its own result', async () => {
+    const filler = 'x'.repeat(20_000);
+    const set = templateSet({ main: `{{ .a }}{{ if .b }}${filler}{{ .b }}{{ end }}.` });
+    for (const [a, b] of ['11', '11', '12', '22', '11'])
+      expect(await execute(set, { a, b })).toBe(`${a}${filler}${b}.`);
+  });
+
   test('can match fields regardless of case', async () => {
     const set = templateSet(
       { main: '{{ .ClusterDNSDomain }} {{ .Docker.LogLevel | default "none" }}' },

@@ -6,6 +6,8 @@ import { compileAnyNil } from './compile-expression.ts';
 import { compileRange } from './compile-range.ts';
 import type { Context, Render } from './context.ts';
 
+const LONG_SOURCE = 16 * 1024;
+
 const nothing: Render = () => '';
 
 export function compileBlock(block: Block | undefined, context: Context): Render {
@@ -15,6 +17,7 @@ export function compileBlock(block: Block | undefined, context: Context): Render
   if (statements.length === 0) return () => opening;
   const parts = statements.map((statement) => compileStatement(statement, context));
   if (parts.length === 1 && opening === '' && texts[1] === '') return parts[0] as Render;
+  if (block.sourceLength > LONG_SOURCE && !jumps) return rememberingBlock(texts, parts, 2 * block.sourceLength);
   return (dot, variables, run) => {
     let output = opening;
     for (let at = 0; at < parts.length; at++) {
@@ -22,6 +25,21 @@ export function compileBlock(block: Block | undefined, context: Context): Render
       if (jumps && run.jump !== undefined) break;
       output += texts[at + 1];
     }
+    return output;
+  };
+}
+
+/**
+ * Every part still runs, but if all give what they gave last time, the result is the very same string. A templated CRD
+ * of a megabyte is then neither put together again nor compared character by character in the host's caches.
+ */
+function rememberingBlock(texts: string[], parts: Render[], maxLength: number): Render {
+  let last: { pieces: string[]; output: string } | undefined;
+  return (dot, variables, run) => {
+    const pieces = parts.map((part) => part(dot, variables, run));
+    if (last?.pieces.every((piece, at) => piece === pieces[at])) return last.output;
+    const output = pieces.reduce((joined, piece, at) => joined + piece + texts[at + 1], texts[0] as string);
+    last = output.length <= maxLength ? { pieces, output } : undefined;
     return output;
   };
 }
@@ -36,7 +54,7 @@ function withLiteralsAsText(block: Block): Block {
     else texts.push(block.texts[at + 1] as string);
     return typeof literal !== 'string';
   });
-  return { texts, statements, jumps: block.jumps };
+  return { ...block, texts, statements };
 }
 
 function compileStatement(node: Statement, context: Context): Render {

@@ -55,11 +55,13 @@ class TemplateParser {
     const texts: string[] = [];
     const statements: Statement[] = [];
     const jumpsBefore = this.jumpCount;
+    const blockStart = cursor.at;
     let text = '';
     for (;;) {
       const open = cursor.text.indexOf('{{', cursor.at);
       if (open < 0) {
         text += cursor.text.slice(cursor.at);
+        cursor.at = cursor.text.length;
         this.closer = undefined;
         break;
       }
@@ -86,7 +88,7 @@ class TemplateParser {
       text = '';
     }
     texts.push(text);
-    return { texts, statements, jumps: this.jumpCount > jumpsBefore };
+    return { texts, statements, jumps: this.jumpCount > jumpsBefore, sourceLength: cursor.at - blockStart };
   }
 
   /** Gives the text up to an action, trimmed if the action asks, and moves into the action. */
@@ -174,7 +176,7 @@ class TemplateParser {
     if (keyword !== kind || kind === 'range') cursor.fail(`unexpected {{else ${keyword}}} in {{${kind}}}`);
     const jumpsBefore = this.jumpCount;
     const statements = [this.control(kind, start)];
-    return { texts: ['', ''], statements, jumps: this.jumpCount > jumpsBefore };
+    return { texts: ['', ''], statements, jumps: this.jumpCount > jumpsBefore, sourceLength: cursor.at - start };
   }
 
   private expectEnd(openedAt: number): void {

@@ -57,6 +57,8 @@ export interface Block {
   statements: Statement[];
   /** Whether a `break` or `continue` may end it early. */
   jumps: boolean;
+  /** How much of the source it covers. */
+  sourceLength: number;
 }
 
 export interface Definition {
