@@ -1,13 +1,15 @@
 import { SendMessageCommand } from '@aws-sdk/client-sqs';
 import { expect, test } from 'vitest';
+import { MIB } from '../../shared/kube/limits.ts';
+import { builtFunction } from '../support/built-function.ts';
 import { startDeployment } from '../support/deployment.ts';
 import { configMap, fleet, target } from './inputs.ts';
 
 const entriesOf = ({ logs }) => logs.map((line) => JSON.parse(line));
 
 /** The sum of what a function has printed for a metric. */
-const total = (builtFunction, metric) =>
-  entriesOf(builtFunction)
+const total = (consumer, metric) =>
+  entriesOf(consumer)
     .filter((entry) => entry._aws?.CloudWatchMetrics[0].Metrics.some(({ Name }) => Name === metric))
     .flatMap((entry) => entry[metric])
     .reduce((sum, value) => sum + value, 0);
@@ -98,4 +100,25 @@ test('the sweep repairs a lost event, and an output that was edited or deleted',
   expect(await read('rendered/shop-0/manifests.yaml')).toContain('team: edge');
   expect(await outputs()).toEqual(good);
   expect([total(functions.sweep, 'TargetsSwept'), total(functions.render, 'OutputsPublished')]).toEqual([4, 3]);
+});
+
+test('a week later the sweep collects what a deleted upload left, and keeps what is in use', async () => {
+  const { upload, settle, store, env } = await startDeployment();
+  await upload({ ...fleet(1), 'bundles/shop/0.9.0.yaml': configMap('settings', 'blue'), 'revisions/gone/1-0': '' });
+  await settle();
+  await store.delete('bundles/shop/0.9.0.yaml');
+  const eightDaysOn = 'data:text/javascript,{const{now}=Date;Date.now=()=>now()+8*864e5}';
+  const sweep = builtFunction('sweep', { ...env, NODE_OPTIONS: `--import=${eightDaysOn}` });
+  expect(await sweep.invoke()).toMatchObject({ collected: 3 });
+  for (const prefix of ['sources/', 'unpacked/', 'revisions/shop-0/']) {
+    expect((await store.list(prefix)).entries).toHaveLength(1);
+  }
+});
+
+test('an output too large for one request is written in parts', async () => {
+  const { upload, settle, read } = await startDeployment();
+  const objects = Array.from({ length: 24 }, (_, index) => configMap(`part-${index}`, 'x'.repeat(MIB / 2)));
+  await upload({ 'bundles/shop/1.0.0.yaml': objects.join('---\n') });
+  await settle();
+  expect((await read('rendered/shop.default/manifests.yaml')).match(/^kind: ConfigMap$/gm)).toHaveLength(24);
 });

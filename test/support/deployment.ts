@@ -34,12 +34,16 @@ async function deliverBatch(sqs, queue, consumer) {
  * The test fails if a function makes a request that its role in infra/roles.yml does not allow.
  */
 export async function startDeployment() {
-  const aws = await startEmulator();
+  return deployOn(await startEmulator());
+}
+
+/** The same on any stack. Roles are checked only if it records its requests. */
+export function deployOn(aws) {
   const functions = Object.fromEntries(
     ['unpack', 'render', 'sweep', 'api'].map((name) => [name, builtFunction(name, aws.env)]),
   );
   onTestFinished(() => {
-    const made = aws.requests.filter(({ caller }) => caller in functions);
+    const made = (aws.requests ?? []).filter(({ caller }) => caller in functions);
     const refused = made.filter((request) => !allows(policyOfFunction(request.caller), ...permissionFor(request)));
     expect(refused.map((request) => [request.caller, ...permissionFor(request)].join(' '))).toEqual([]);
   });
