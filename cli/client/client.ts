@@ -46,8 +46,8 @@ export class ApiClient {
     this.#endpoint = endpoint;
   }
 
-  /** Throws ApiError if the API refuses. */
-  async call<Name extends Operation>(
+  /** Throws ApiError if the API refuses. No command writes or deletes a file, so those routes are left out. */
+  async call<Name extends Exclude<Operation, `${'put' | 'delete'}${string}`>>(
     operation: Name,
     { params, body }: { params?: Partial<ParamsOf<Routes[Name]>>; body?: BodyOf<Routes[Name]> } = {},
   ): Promise<ResponseOf<Routes[Name]>> {

@@ -29,7 +29,7 @@ function parseBase(text: string | undefined): URL {
 }
 
 /** Never follows a redirect, which would carry the signature along. The error leaves out the query, which may be one. */
-export async function fetchOnce(url: URL, init: RequestInit = {}): Promise<Response> {
+async function fetchOnce(url: URL, init: RequestInit = {}): Promise<Response> {
   try {
     return await fetch(url, { ...init, redirect: 'manual' });
   } catch (cause) {

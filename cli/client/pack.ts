@@ -30,10 +30,10 @@ async function filesToPack({ format, bundle }: Detected): Promise<BundleFiles> {
   return withLazyModules(() => withoutIgnored(bundle.files));
 }
 
-/** The same files give the same bytes. They lie in one folder, as in a chart that helm has packaged. */
-async function archiveOf(files: BundleFiles, folder: string): Promise<Uint8Array> {
+/** The same files give the same bytes. */
+async function archiveOf(files: BundleFiles): Promise<Uint8Array> {
   const entries = [...files].map(([path, body]) => ({
-    header: { name: `${folder}/${path}`, size: body.length, mtime: new Date(0) },
+    header: { name: path, size: body.length, mtime: new Date(0) },
     body,
   }));
   return gzipSync(await packTar(entries));
@@ -46,7 +46,7 @@ export async function packBundle(path: string, flags: Flags<typeof bundleOptions
   const { name = own.name, version = own.version } = flags;
   if (name === undefined) throw new UsageError(`${path} has no name that a bundle can have; give one with --name`);
   if (detected.bundle.origin === 'archive') return { name, version, fileName: basename(path), bytes: readInput(path) };
-  const bytes = await archiveOf(await filesToPack(detected), name);
+  const bytes = await archiveOf(await filesToPack(detected));
   checkUploadSize(path, bytes.length);
   return { name, version, fileName: `${name}.tgz`, bytes };
 }

@@ -1,5 +1,6 @@
 import { align, alignByPosition, type Pair } from './align.ts';
 import { getKey, isMap, type Json, type JsonMap, setKey } from './json.ts';
+import type { KubeObject } from './object.ts';
 import { MASK, type Mask } from './secrets.ts';
 
 /** Both versions of a value. A side that does not exist is undefined. */
@@ -8,7 +9,10 @@ export type Sides = [before: Json | undefined, after: Json | undefined];
 /** It repeats a whole earlier object, whose secrets nothing else may know. */
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
-/** How much is hidden: what `mask` finds, or with `all` every value. Keys are only ever hidden by `mask`. */
+/**
+ * How much is hidden: what `mask` finds, or with `all` every value. A Secret's keys show unless one is itself a
+ * secret, so that `admin-password` can be read beside a user named `admin`.
+ */
 interface Hiding {
   mask: Mask;
   all: boolean;
@@ -30,7 +34,7 @@ function concealMaps(before: JsonMap, after: JsonMap, { mask, all }: Hiding): [J
   const maps: [JsonMap, JsonMap] = [{}, {}];
   const uses = new Map<string, number>();
   for (const key of [...new Set([...Object.keys(before), ...Object.keys(after)])].sort()) {
-    const masked = mask(key);
+    const masked = all && mask(key) !== MASK ? key : mask(key);
     const use = (uses.get(masked) ?? 0) + 1;
     uses.set(masked, use);
     const hiding = { mask, all: all || hidesAll([before, after], key) };
@@ -81,4 +85,9 @@ function concealSides(before: Json | undefined, after: Json | undefined, hiding:
  */
 export function conceal(before: Json | undefined, after: Json | undefined, mask: Mask): Sides {
   return concealSides(before, after, { mask, all: false });
+}
+
+/** A copy of one object that is safe to show. */
+export function concealObject(object: KubeObject, mask: Mask): KubeObject {
+  return concealAlone(object, { mask, all: false }) as KubeObject;
 }

@@ -33,7 +33,7 @@ export function secretValuesOf(objects: readonly KubeObject[]): string[] {
 const CREDENTIAL_KEY =
   /(?:pass(?:word|wd|phrase)?|pwd|token|credentials?|dsn|salt|(?:api|access|secret|private|encryption|signing|license|master)[-_.]?key|(?:client|jwt|webhook|cookie|session|shared|app|api)[-_.]?secret)$/i;
 const POINTER_KEY = /^existing|(?:name|ref|path|file)$/i;
-const SUSPECT_KEY = /pass|pwd|secret|token|key|credential|auth|cert|private|dsn|salt/i;
+export const SECRET_KEY = /pass|pwd|secret|token|key|credential|auth|cert|private|dsn|salt/i;
 
 /** A value that a user gave under a secret-looking key. */
 export interface SuppliedSecret {
@@ -49,7 +49,7 @@ export function suppliedSecretsOf(values: Json, key = ''): SuppliedSecret[] {
     const keyOf = (field: string): string => (field === 'value' ? String(values.name ?? key) : field);
     return Object.entries(values).flatMap(([field, item]) => suppliedSecretsOf(item, keyOf(field)));
   }
-  if (values === null || typeof values === 'boolean' || !SUSPECT_KEY.test(key) || POINTER_KEY.test(key)) return [];
+  if (values === null || typeof values === 'boolean' || !SECRET_KEY.test(key) || POINTER_KEY.test(key)) return [];
   return [{ text: String(values), certain: CREDENTIAL_KEY.test(key) }];
 }
 

@@ -8,7 +8,8 @@ export interface OpenedRevision extends RevisionHeader {
 }
 
 export function openRevision(revision: Revision): OpenedRevision {
-  return { ...revision, objects: objectsOfRevision(revision) };
+  const { summary, guarded, generated, supplied } = revision;
+  return { summary, guarded, generated, supplied, objects: objectsOfRevision(revision) };
 }
 
 /** The names that differ from target to target, and that anyone who may read a status sees. */
@@ -19,14 +20,20 @@ export function ownNamesOf(target: string, revisions: readonly RevisionHeader[])
   ];
 }
 
-/** Hides all that any of the revisions holds secret. A Secret that repeats a public name does not hide that name. */
+/** What one render knows to be secret. */
+type SecretSources = Pick<OpenedRevision, 'objects' | 'supplied' | 'generated'>;
+
+/** Hides all that any of the renders holds secret. A Secret that repeats a public name does not hide that name. */
+export function maskOfRenders(renders: readonly SecretSources[], publicNames: readonly string[]): Mask {
+  const objects = renders.flatMap((render) => render.objects);
+  const supplied = renders.flatMap((render) => render.supplied ?? []);
+  const generated = renders.flatMap((render) => render.generated?.secrets ?? []);
+  return createMask([...secretsOf(objects, supplied), ...generated].filter((secret) => !publicNames.includes(secret)));
+}
+
 export function maskOfRevisions(target: string, revisions: readonly OpenedRevision[]): Mask {
   const bundles = revisions.map(({ summary }) => summary.provenance.bundle.name);
-  const names = new Set([...ownNamesOf(target, revisions), ...bundles]);
-  const objects = revisions.flatMap((revision) => revision.objects);
-  const supplied = revisions.flatMap((revision) => revision.supplied ?? []);
-  const generated = revisions.flatMap((revision) => revision.generated?.secrets ?? []);
-  return createMask([...secretsOf(objects, supplied), ...generated].filter((secret) => !names.has(secret)));
+  return maskOfRenders(revisions, [...ownNamesOf(target, revisions), ...bundles]);
 }
 
 export function diffRevisions(

@@ -2,7 +2,7 @@ import pMap from 'p-map';
 import { defaultTarget } from '../config/target.ts';
 import { InputError, type Problem } from '../kube/problem.ts';
 import type { Entry } from '../store/ports.ts';
-import { identifyBundle } from './bundle-identity.ts';
+import { type BundleIdentity, identifyBundle } from './bundle-identity.ts';
 import { renderCandidate } from './candidate.ts';
 import { diffRevisions, openRevision, ownNamesOf } from './compare.ts';
 import { type FoundTarget, findTarget, readInputs, versionFor } from './inputs.ts';
@@ -52,11 +52,17 @@ async function targetsOf(pipeline: Pipeline, bundle: string, selector?: string):
   return targets.filter((_, index) => selected[index]);
 }
 
+/** The file is not read where that is not needed, since it may only unpack in a format that its targets name. */
+async function identityOf({ bundles }: Pipeline, preview: PreviewRecord): Promise<BundleIdentity> {
+  if (preview.bundle !== undefined && preview.version !== undefined) return {};
+  const upload = uploadOf(preview);
+  return identifyBundle(await bundles.load(upload, await bundles.source(upload)), preview.fileName);
+}
+
 async function queueTargets(pipeline: Pipeline, preview: PreviewRecord): Promise<void> {
-  const { store, queue, bundles } = pipeline;
+  const { store, queue } = pipeline;
   try {
-    const upload = uploadOf(preview);
-    const own = identifyBundle(await bundles.load(upload, await bundles.source(upload)), preview.fileName);
+    const own = await identityOf(pipeline, preview);
     const { id, bundle = own.name, version = own.version, fileName } = preview;
     if (bundle === undefined) throw new InputError({ file: fileName, message: 'has no name of its own; give it one' });
     const targets = preview.target ? [preview.target] : await targetsOf(pipeline, bundle, preview.selector);

@@ -73,6 +73,11 @@ describe('masking', () => {
     ]);
   });
 
+  test("a Secret's key shows although part of it is a value", () => {
+    const secret = (password) => [object('Secret', { stringData: { user: 'admin', 'admin-password': password } })];
+    expect(diffObjects(secret('1'), secret('2'))[0].fields[0].path).toBe('stringData.admin-password');
+  });
+
   const PASSWORD = `p@ss 'w/o"rd<&>!`;
   test.each([
     ['as it is', PASSWORD, `use ${PASSWORD} here`, 'use *** here'],

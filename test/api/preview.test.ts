@@ -43,6 +43,12 @@ test('a bundle that nothing names is previewed on its implicit target', async ()
   expect(summary(preview)).toEqual(['changed: my-page.default']);
 });
 
+test('a file is read in the format that its target names', async () => {
+  const api = await localApi({ ...fleet(0), 'targets/a.yaml': `${target('a')}  format: manifests\n` });
+  const files = { 'Chart.yaml': 'not: a chart', 'a.yaml': '{apiVersion: v1, kind: Service, metadata: {name: x}}' };
+  expect(summary(await api.preview(await packed(files), { bundle: 'shop', version: '1.0.0' }))).toEqual(['changed: a']);
+});
+
 test('a file that cannot be read fails the preview, under its own name', async () => {
   const preview = await (await localApi({})).preview('not an archive');
   expect(preview).toMatchObject({ state: 'failed', problems: [{ file: 'upload.tgz' }] });

@@ -5,7 +5,7 @@ import { State } from '../../shared/api/schemas.ts';
 import { encodeRecord } from '../../shared/pipeline/record.ts';
 import { blankStatus, STATES } from '../../shared/pipeline/status.ts';
 import { localApi } from './local-api.ts';
-import { chart, fleet, packed, target } from './shop.ts';
+import { chart, fleet, PASSWORD, packed, target } from './shop.ts';
 
 const shopApi = async (count = 1) =>
   localApi({ ...fleet(count), 'bundles/shop-1.0.0.tgz': await packed(chart('1.0.0')) });
@@ -143,6 +143,17 @@ describe('listing targets', () => {
     await pipeline.store.put('status/shop-00.json', Buffer.from('{'));
     expect((await call('GET', '/targets')).json.items).toMatchObject([{ state: 'failed' }, { state: 'ready' }]);
   });
+});
+
+test('an output and a step can be had masked', async () => {
+  const { call } = await shopApi();
+  const { items } = (await call('GET', '/steps/targets/shop-00')).json;
+  const { index } = items.find(({ resource }) => resource.kind === 'Deployment');
+  for (const path of ['/output/shop-00', `/steps/targets/shop-00/${index}`]) {
+    expect((await call('GET', path)).body).toContain(`value: ${PASSWORD}`);
+    const { body } = await call('GET', `${path}?masked=true`);
+    expect([body.includes("value: '***'"), body.includes(PASSWORD)]).toEqual([true, false]);
+  }
 });
 
 test('objects come with their stage and owner', async () => {

@@ -98,6 +98,7 @@ test('no Secret value appears in any diff, status, error or log line', async () 
     for (const path of ['/targets', ...paths, '/diffs/shop-00?yaml=true', '/diffs/shop-00?from=1&yaml=true']) {
       shown.push(JSON.stringify(await ok('GET', path)));
     }
+    shown.push(await ok('GET', '/output/shop-00?masked=true'));
     shown.push(await read('status/shop-00.json'));
     sessions.add(/session: "?(\w+)/.exec(await output('shop-00'))[1]);
   };

@@ -75,7 +75,7 @@ export const bundleHandlers: Handlers<typeof bundleRoutes> = {
     pageOfSteps(await stepsOfUpload(api.pipeline, await uploadOf(api, params)), params),
 
   getBundleStep: async (api, { params }) =>
-    manifestOfStep(await stepsOfUpload(api.pipeline, await uploadOf(api, params)), params.index),
+    manifestOfStep(await stepsOfUpload(api.pipeline, await uploadOf(api, params)), params),
 
   async createUpload({ pipeline, links }, { body: { bundle, version, fileName, size } }) {
     const extension = requireExtension(fileName);

@@ -1,8 +1,10 @@
+import { concealObject } from '../../kube/conceal.ts';
 import { isMap, valueAt } from '../../kube/json.ts';
 import { annotationOf, hookEventsOf, isKept, OWNER_ANNOTATION, OWNER_TYPE_ANNOTATION } from '../../kube/marks.ts';
 import { type KubeObject, nameOf } from '../../kube/object.ts';
 import { stageOf } from '../../kube/order.ts';
 import type { Mask } from '../../kube/secrets.ts';
+import { writeYaml } from '../../kube/yaml/write.ts';
 import { diffRevisions, maskOfRevisions, openRevision } from '../../pipeline/compare.ts';
 import { isPending } from '../../pipeline/pending.ts';
 import { textOf } from '../../pipeline/record.ts';
@@ -90,13 +92,15 @@ export const targetHandlers: Handlers<typeof targetRoutes> = {
     return { target, from, to, held, objects };
   },
 
-  async getOutput(api, { params: { target, revision } }) {
-    const { summary, pieces } = await load(api, target, summaryOf(await statusOf(api, target), revision));
-    return { text: textOf(Buffer.concat(pieces)), etag: `"${summary.sha256}"` };
+  async getOutput(api, { params: { target, revision, masked } }) {
+    const loaded = await load(api, target, summaryOf(await statusOf(api, target), revision));
+    if (!masked) return { text: textOf(Buffer.concat(loaded.pieces)), etag: `"${loaded.summary.sha256}"` };
+    const opened = openRevision(loaded);
+    const mask = maskOfRevisions(target, [opened]);
+    return { text: opened.objects.map((object) => `---\n${writeYaml(concealObject(object, mask))}`).join('') };
   },
 
   listSteps: async ({ pipeline }, { params }) => pageOfSteps(await stepsOfTarget(pipeline, params.target), params),
 
-  getStep: async ({ pipeline }, { params }) =>
-    manifestOfStep(await stepsOfTarget(pipeline, params.target), params.index),
+  getStep: async ({ pipeline }, { params }) => manifestOfStep(await stepsOfTarget(pipeline, params.target), params),
 };

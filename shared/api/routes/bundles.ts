@@ -41,7 +41,7 @@ export const bundleRoutes = {
     path: '/steps/bundles/{bundle}/{version}/{index}',
     access: 'reveal',
     summary: "Read the manifest of one of a bundle's steps",
-    params: z.strictObject({ bundle: field.name, version: field.version, index: field.index }),
+    params: z.strictObject({ bundle: field.name, version: field.version, index: field.index, masked: field.flag }),
     response: YAML,
   },
   createUpload: {

@@ -57,7 +57,7 @@ export const targetRoutes = {
     path: '/output/{target}',
     access: 'reveal',
     summary: "Read a revision's manifests; by default the served one's",
-    params: z.strictObject({ target: field.target, revision }),
+    params: z.strictObject({ target: field.target, revision, masked: field.flag }),
     response: YAML,
   },
   listSteps: {
@@ -73,7 +73,7 @@ export const targetRoutes = {
     path: '/steps/targets/{target}/{index}',
     access: 'reveal',
     summary: "Read the manifest of one of a target's steps",
-    params: z.strictObject({ target: field.target, index: field.index }),
+    params: z.strictObject({ target: field.target, index: field.index, masked: field.flag }),
     response: YAML,
   },
 } as const satisfies Record<string, Route>;
