@@ -5,6 +5,7 @@ import { build } from 'esbuild';
 import { targetJsonSchema } from '../shared/config/target-json-schema.ts';
 import { FORMAT_NAMES } from '../shared/formats/index.ts';
 import { buildCli } from './build/cli.ts';
+import { buildConsole } from './build/console.ts';
 import { asModules } from './build/options.ts';
 import { zipFunction } from './build/zip-function.ts';
 
@@ -26,6 +27,7 @@ async function buildSchema(): Promise<void> {
 
 const parts: Record<string, () => Promise<void>> = {
   cli: buildCli,
+  console: buildConsole,
   functions: buildFunctions,
   library: buildLibrary,
   schema: buildSchema,
