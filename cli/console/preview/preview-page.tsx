@@ -18,12 +18,12 @@ function whileRunning(preview: Preview | undefined): number | undefined {
 
 function Progress({ finished, total }: Preview): VNode {
   return (
-    <label class="empty">
+    <div class="empty" role="status">
       <strong>
         {total > 0 ? `Rendered ${formatNumber(finished)} of ${count(total, 'target')}` : 'Reading the file'}
       </strong>
-      {total > 0 ? <progress max={total} value={finished} /> : <progress />}
-    </label>
+      {total > 0 && <progress aria-label="Targets rendered" max={total} value={finished} />}
+    </div>
   );
 }
 
