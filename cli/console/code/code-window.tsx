@@ -57,7 +57,11 @@ export function CodeWindow({ yaml, label, current, markIn }: CodeWindowProps): V
             const index = first + at;
             return (
               <div key={index} class={index === current ? 'line current' : 'line'}>
-                <a class="number" tabIndex={-1} href={linkWith({ line: String(index + 1), object: undefined })}>
+                <a
+                  class="number"
+                  tabIndex={-1}
+                  href={linkWith({ line: String(index + 1), object: undefined, find: undefined })}
+                >
                   {index + 1}
                 </a>
                 <CodeLine yaml={yaml} index={index} marked={markIn(line)} />

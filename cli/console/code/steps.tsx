@@ -24,10 +24,12 @@ export function Steps({ params, loadSteps, loadManifest }: StepsProps): VNode {
         href={linkWith({ step: String(index), line: undefined, page: params.page })}
         aria-current={index === chosen}
       >
-        <span>
+        <span class="clip" title={resource.name}>
           <strong>{resource.kind}</strong> {resource.name}
         </span>
-        <small class="mono">{source.line === undefined ? source.file : `${source.file}:${source.line}`}</small>
+        <small class="clip" title={source.file}>
+          {source.line === undefined ? source.file : `${source.file}:${source.line}`}
+        </small>
       </a>
     ),
   };

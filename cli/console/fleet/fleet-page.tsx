@@ -24,7 +24,7 @@ function Fleet({ fleet, params }: { fleet: readonly TargetRow[]; params: Params 
       <div class="fleet">
         <div class="stack tight">
           <search class="cluster">
-            <Filter name="q" params={params} label="Filter by name, bundle or problem" />
+            <Filter name="q" params={params} label="Name, bundle or problem" />
             <Filter
               name="labels"
               params={params}

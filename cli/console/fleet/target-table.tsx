@@ -15,7 +15,7 @@ function NameCell({ name, problem }: TargetRow): VNode {
       </a>
       {problem && (
         <small class="clip" title={problem}>
-          {problem}
+          {problem.replace(/^targets\/[^:]+(?::\d+)?: /, '')}
         </small>
       )}
     </>
@@ -40,7 +40,8 @@ function BundleCell({ bundle, version, wants }: TargetRow): VNode | null {
 export function TargetTable({ rows, params }: { rows: readonly TargetRow[]; params: Params }): VNode {
   const order = Object.hasOwn(ORDERS, params.sort ?? '') ? (params.sort as Order) : 'state';
   const withLabel = (requirement: string): string => {
-    const labels = [...new Set([...(params.labels?.split(',') ?? []), requirement])].join(',');
+    const isThere = params.labels?.split(',').includes(requirement);
+    const labels = [params.labels, !isThere && requirement].filter(Boolean).join(',');
     return linkTo([], { ...params, page: undefined, labels });
   };
   const columns: Column<TargetRow>[] = [

@@ -5,7 +5,8 @@ import { useQuery } from '../api/use-query.ts';
 import { ChangeSummary } from '../code/object-diffs.tsx';
 import { go } from '../place.ts';
 import type { Confirmation } from '../ui/confirm.tsx';
-import { Loaded } from '../ui/feedback.tsx';
+import { Loaded, Notice } from '../ui/feedback.tsx';
+import { Problems } from '../ui/problems.tsx';
 import { linkToTab } from './view.ts';
 
 /** Approves the render in the diff, by id. The API refuses if another is held by then. */
@@ -18,6 +19,9 @@ export function approval(status: TargetStatus, { target, to, objects }: Diff): C
         <p>
           Render <code>{to.id}</code> is published at once, and clusters that follow this target will apply it.
         </p>
+        <Notice tone="caution" icon="pause" title="It was held because">
+          <Problems problems={status.problems} />
+        </Notice>
         <ChangeSummary objects={objects} />
       </>
     ),

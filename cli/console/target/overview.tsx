@@ -18,11 +18,12 @@ const HEADLINES: Record<Exclude<State, 'ready'>, string> = {
   orphaned: "The Target's file has been deleted.",
 };
 
-export function Notices({ view: { status, ask } }: { view: TargetView }): VNode {
+export function Notices({ view: { status, params, ask } }: { view: TargetView }): VNode {
   const { state, revision, held, pinned, problems, warnings } = status;
   const linkOf = (problem: Problem): string | undefined => linkToProblem(status, problem);
   const serving = revision === null ? 'Nothing has been published.' : `Revision ${revision} is still being served.`;
-  const review = held && (
+  const isUnderReview = params.to === held?.id && params.from === undefined;
+  const review = held && !isUnderReview && (
     <a class="button" href={linkToTab(status, 'diff', { to: held.id })}>
       Review the held render
     </a>

@@ -63,8 +63,9 @@ function explain(error: unknown): { title: string; advice?: string; icon?: IconN
   }
   if (status === 403 && access) return { title: 'You do not have access', advice: REFUSALS[access], icon: 'lock' };
   if (status === 404) return { title: 'Not found', advice };
+  if (status === 422 && problems.length > 0) return { title: 'The input has problems' };
   const title = status < 500 ? 'The request was refused' : 'The request failed';
-  return problems.length > 0 ? { title } : { title, advice };
+  return { title, advice };
 }
 
 export function Failure({ error, retry }: { error: unknown; retry?: () => void }): VNode {

@@ -5,7 +5,7 @@ const RING = 'M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18z';
 const PATHS = {
   crate: 'M12 2 3 7v10l9 5 9-5V7zM3 7l9 5 9-5M12 12v10',
   check: `${RING}M8 12.5l3 3 5-6`,
-  pause: `${RING}M10 9v6M14 9v6`,
+  pause: 'M6 5h4v14H6zM14 5h4v14h-4z',
   cross: `${RING}M9 9l6 6M15 9l-6 6`,
   clock: `${RING}M12 7v5l3 2`,
   dash: `${RING}M8 12h8`,

@@ -33,10 +33,14 @@ function moveFocus(event: KeyboardEvent): void {
   links[at + step]?.focus();
 }
 
+function showFirstRow(event: Event): void {
+  (event.currentTarget as Element).closest('.card')?.firstElementChild?.scrollIntoView({ block: 'nearest' });
+}
+
 function Pager({ page, pages, total }: { page: number; pages: number; total: number }): VNode {
   const [first, last] = [(page - 1) * PAGE_SIZE + 1, Math.min(page * PAGE_SIZE, total)];
   const turn = (title: string, to: number): VNode => (
-    <a class="button" href={to >= 1 && to <= pages ? linkWith({ page: String(to) }) : undefined}>
+    <a class="button" href={to >= 1 && to <= pages ? linkWith({ page: String(to) }) : undefined} onClick={showFirstRow}>
       {title}
     </a>
   );
@@ -54,9 +58,10 @@ export function Table<Row>({ rows, columns, params, keyOf, sortedBy, headingOf }
   const pages = Math.ceil(rows.length / PAGE_SIZE);
   const page = Math.max(1, Math.min(wholeNumber(params.page) ?? 1, pages));
   const shown = rows.slice((page - 1) * PAGE_SIZE, page * PAGE_SIZE);
+  const pager = (): VNode | false => pages > 1 && <Pager page={page} pages={pages} total={rows.length} />;
   return (
     <div class="card">
-      {pages > 1 && <Pager page={page} pages={pages} total={rows.length} />}
+      {pager()}
       <table onKeyDown={moveFocus}>
         <thead>
           <tr>
@@ -89,6 +94,7 @@ export function Table<Row>({ rows, columns, params, keyOf, sortedBy, headingOf }
           })}
         </tbody>
       </table>
+      {pager()}
     </div>
   );
 }
