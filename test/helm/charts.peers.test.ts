@@ -120,6 +120,34 @@ describe('values and subcharts', () => {
     ),
   );
 
+  test('generated defaults and values merge as in helm', async () => {
+    const leaf = fc.constantFrom(null, null, 1, 'x', true, false, [null]);
+    const mapOf = (keys, value) =>
+      fc.dictionary(fc.constantFrom(...keys), value, { maxKeys: 3, noNullPrototype: true });
+    const tree = (depth) =>
+      mapOf(['a', 'b', 'enabled'], depth === 0 ? leaf : fc.oneof(leaf, tree(depth - 1), tree(depth - 1)));
+    const valuesOf = (subcharts) =>
+      fc
+        .tuple(tree(2), fc.record({ global: tree(2), ...subcharts }, { requiredKeys: [] }))
+        .map(([own, more]) => ({ ...own, ...more }));
+    const inner = valuesOf({});
+    const middle = valuesOf({ inner });
+    const top = valuesOf({ middle });
+    const property = fc.asyncProperty(top, top, middle, inner, (...all) => {
+      const [values, ...defaults] = all.map((each) => JSON.stringify(each));
+      const dependency = (name) =>
+        `name: ${name}, version: 1.0.0, condition: ${name}.enabled, import-values: [{child: a, parent: b}]`;
+      const files = {
+        ...parentOf(dependency('middle')),
+        'values.yaml': defaults[0],
+        ...subchart('middle', { 'values.yaml': defaults[1] }, depending(dependency('inner'))),
+        ...nested('middle', subchart('inner', { 'values.yaml': defaults[2] })),
+      };
+      return expectSame(files, { values });
+    });
+    await fc.assert(property, { seed: 3, numRuns: Number(process.env.FUZZ_RUNS ?? 40), endOnFailure: true });
+  });
+
   test('import-values takes defaults only, and the parent wins', () =>
     expectSame(
       {
@@ -429,6 +457,10 @@ describe('schemas', () => {
     [{ type: 'integer', default: 2 }, 'a: 1.0', 'a: 1.5'],
     [{ type: 'string', format: 'email' }, 'a: nonsense', 'a: 1'],
     [{ format: 'ipv4' }, 'a: 10.0.0.1', 'a: nonsense', draft7],
+    [{ format: 'uri' }, 'a: "https://host/{{ .x }}"', 'a: host/path', draft7],
+    [{ format: 'regex' }, 'a: (?i)x', 'a: (?=x)', draft7],
+    [{ format: 'semver' }, 'a: 1.2.3-rc.1', 'a: v1.2.3', draft7],
+    [{ format: 'url', type: 'string', id: { type: 'string' } }, 'a: nonsense', 'a: 1', draft7],
     [{ items: [{ type: 'string' }] }, 'a: [x, 1]', 'a: [1]', draft7],
     [{ pattern: '(?i)^[[:alpha:]]+\\z' }, 'a: Word', 'a: w0rd', { $schema: 'http://json-schema.org/schema#' }],
     [

@@ -97,6 +97,14 @@ describe('a value is known by where it lands', () => {
     },
   );
 
+  test('a password made of two draws stays whole when a second one, written twice, leaves its field', async () => {
+    const render = release();
+    const password = '(print (randAlpha 3) (randAlphaNum 9))';
+    const version = (text) => `{{ $b := ${password} }}{{ $a := ${password} }}\n${secret('s', { file: `"${text}"` })}`;
+    const { data } = await render(version('{ password: {{ $a }} } { password: {{ $b }} } route: {{ $b }}'));
+    expect((await render(version('{ user: a, password: {{ $a }} }'))).data.s.file).toContain(data.s.file.split(' ')[2]);
+  });
+
   test('a key built digit by digit stays', async () => {
     const render = release();
     const hex = '"{{ range until 32 }}{{ mod (randNumeric 4 | atoi) 16 | printf "%x" }}{{ end }}"';

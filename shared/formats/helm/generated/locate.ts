@@ -13,6 +13,8 @@ interface Find extends Omit<Landing, 'rank'> {
   offset: number;
 }
 
+/** This much agreement after a change shows that the change has ended, though the value may come again later. */
+const AGREEMENT_LENGTH = 6;
 const SEAL_LENGTH = 16;
 const STORED_CONTEXT_LENGTH = 48;
 
@@ -88,7 +90,8 @@ function findOf(draw: Draw, { object, field, ...change }: Change): Find {
   );
   let start = 0;
   while (start < text.length && text[start] === other[start]) start++;
-  const isLocal = other.endsWith(text.slice(start + draw.material.text.length));
+  const end = start + draw.material.text.length;
+  const isLocal = other.endsWith(text.slice(end)) || other.startsWith(text.slice(end, end + AGREEMENT_LENGTH), end);
   const context = text.slice(Math.max(start - CONTEXT_LENGTH, 0), start);
   return { draw, object, field, context, offset: isLocal ? start : 0 };
 }

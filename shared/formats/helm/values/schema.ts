@@ -4,6 +4,7 @@ import { isMap, type Json, type JsonMap, setKey } from '../../../kube/json.ts';
 import { InputError, type Problem } from '../../../kube/problem.ts';
 import { compileRegex, Failure } from '../../../template/index.ts';
 import { escapeRegex } from '../chart/glob.ts';
+import { GO_FORMATS, isEnforced } from './schema-formats.ts';
 import { describeViolations, PATTERN_FORMAT } from './schema-messages.ts';
 
 type Lookup = Record<string, Schema | boolean>;
@@ -50,6 +51,7 @@ export class ValuesSchema {
       ? (DRAFTS[draft] as SchemaDraft)
       : this.#refuse('has an unknown $schema');
     if (typeof this.#root === 'object') delete this.#root.$schema;
+    if (this.#draft !== '4') this.#orRefuse('is not a valid schema', () => dropOldIds(this.#root));
     const base = new URL('file:///values.schema.json');
     this.#lookup = this.#orRefuse('is not a valid schema', () => dereference(this.#root, undefined, base));
     this.#orRefuse('is not a valid schema', () => this.#adaptAll());
@@ -61,7 +63,7 @@ export class ValuesSchema {
     const instance = withoutBigints(values, keys);
     for (const [schema, patterns] of this.#keyPatterns) schema.patternProperties = spelledOut(patterns, [...keys]);
     this.#checkTime = checkTime;
-    Object.assign(format, this.#patternFormats);
+    Object.assign(format, GO_FORMATS, this.#patternFormats);
     try {
       const errors: OutputUnit[] = this.#orRefuse(
         'is not a valid schema, or refers to itself without end',
@@ -84,10 +86,7 @@ export class ValuesSchema {
   }
 
   #partsOf(schema: Schema): unknown[] {
-    const parts = [
-      ...SCHEMAS_OR_LISTS.flatMap((key) => schema[key] ?? []),
-      ...SCHEMA_MAPS.flatMap((key) => Object.values(schema[key] ?? {})),
-    ];
+    const parts = subschemasOf(schema, SCHEMA_MAPS);
     const reference = schema.__absolute_ref__?.replace(/#$/, '');
     if (reference === undefined) return parts;
     // Helm cannot resolve a URN either, and lets it pass.
@@ -104,9 +103,8 @@ export class ValuesSchema {
     if (this.#draft === '2020-12' && Array.isArray(schema.items)) {
       this.#refuse('items may be a list only with a $schema before 2020-12; use prefixItems');
     }
-    if (this.#draft === '2020-12' || this.#draft === '2019-09' || !Object.hasOwn(format, `${schema.format}`)) {
-      delete schema.format;
-    }
+    const enforcesFormats = this.#draft === '4' || this.#draft === '7';
+    if (!enforcesFormats || !isEnforced(schema.format)) delete schema.format;
     if (typeof pattern === 'string') {
       this.#patternFormats[PATTERN_FORMAT + pattern] = (text) => matches(pattern, text);
       schema.allOf = [...(schema.allOf ?? []), { format: PATTERN_FORMAT + pattern }];
@@ -114,7 +112,11 @@ export class ValuesSchema {
     }
     if (patternProperties) this.#keyPatterns.set(schema, Object.entries(patternProperties));
     // Only references let a small schema take very long, so the clock is read whenever one is followed.
-    if ($ref) Object.defineProperty(schema, '$ref', { get: () => this.#checkTime() ?? $ref });
+    const get = (): string | undefined => {
+      this.#checkTime();
+      return $ref;
+    };
+    if ($ref) Object.defineProperty(schema, '$ref', { get });
   }
 
   #orRefuse<Result>(message: string, attempt: () => Result): Result {
@@ -133,6 +135,20 @@ export class ValuesSchema {
   #refuse(message: string): never {
     throw new InputError({ file: this.#file, message });
   }
+}
+
+function subschemasOf(schema: Schema, maps: readonly string[]): unknown[] {
+  return [
+    ...SCHEMAS_OR_LISTS.flatMap((key) => schema[key] ?? []),
+    ...maps.flatMap((key) => Object.values(schema[key] ?? {})),
+  ];
+}
+
+/** The validator takes `id` for `$id` in every draft, though since draft 6 it means nothing. */
+function dropOldIds(schema: unknown): void {
+  if (!isMap(schema)) return;
+  delete schema.id;
+  for (const inner of subschemasOf(schema, [...SCHEMA_MAPS, '$defs', 'definitions'])) dropOldIds(inner);
 }
 
 function matches(pattern: string, text: string): boolean {
