@@ -103,6 +103,14 @@ export async function call(send: Send, what: Call): Promise<Answer> {
   return { code, body, warnings };
 }
 
+/** The objects of a watch's events, in order. It returns when the server ends the watch. */
+export async function watch(send: Send, path: string): Promise<JsonMap[]> {
+  const { code, text } = await sendPatiently(send, requestFor({ method: 'GET', path }));
+  if (code >= 300) throw new ApiError(code, bodyOf(text) ?? {});
+  const events = text.split('\n').map((line) => bodyOf(line) ?? {});
+  return events.filter(({ type, object }) => object && type !== 'ERROR').map(({ object }) => object as JsonMap);
+}
+
 /** Undefined where the server answers 404. */
 export async function read(
   send: Send,

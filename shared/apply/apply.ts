@@ -15,7 +15,7 @@ import { readinessOf } from './readiness.ts';
 import { Run } from './run.ts';
 import { type Selection, selectObjects } from './selection.ts';
 import { surveyCluster } from './survey.ts';
-import { describeUnready, GONE, waitFor } from './wait.ts';
+import { checkBy, describeUnready, waitFor } from './wait.ts';
 import { byKind, write } from './write.ts';
 
 type Step = () => Promise<void> | void;
@@ -35,7 +35,7 @@ async function writeAll(run: Run, objects: readonly KubeObject[], report = true)
 
 async function awaitReadiness(run: Run, objects: readonly KubeObject[]): Promise<void> {
   const named = objects.filter(({ metadata }) => metadata.name);
-  const unready = await waitFor(run, named, (live) => (live ? readinessOf(live) : GONE));
+  const unready = await waitFor(run, named, checkBy(run, readinessOf));
   for (const each of unready) run.fail(each.object, describeUnready(each));
 }
 

@@ -1,11 +1,18 @@
 import pMap from 'p-map';
 import { type JsonMap, valueAt } from '../kube/json.ts';
 import { identityOf, type KubeObject, type Metadata, nameOf } from '../kube/object.ts';
-import { type Answer, CONCURRENCY, call, isRefusal, read, type Send } from './api-server.ts';
+import { type Answer, CONCURRENCY, call, isRefusal, read, type Send, watch } from './api-server.ts';
 import { Discovery, groupVersionPath, type Resource } from './discovery.ts';
 
 /** An object that exists. Unless it was read whole, it has only its type and metadata. */
 export type LiveObject = KubeObject & { metadata: Metadata & { uid: string; resourceVersion: string } };
+
+export interface Sighting {
+  object: LiveObject;
+  /** The cluster's resourceVersion when the object was seen. */
+  at?: string;
+  gone?: true;
+}
 
 export interface WriteOptions {
   manager: string;
@@ -67,6 +74,21 @@ export class Cluster {
       part === 'whole' ? undefined : 'PartialObjectMetadata',
     );
     return body && asLive(body, resource);
+  }
+
+  /** Looks at an object again. If it has been deleted since the last sighting, this gives the state that it ended in. */
+  async follow(last: Sighting): Promise<Sighting> {
+    const { object } = last;
+    const resource = await this.discovery.inAnyVersion(object);
+    if (!resource) return { ...last, gone: true };
+    const path = `${collectionPath(resource, object)}?fieldSelector=metadata.name%3D${encodeURIComponent(nameOf(object))}`;
+    const isIt = (item: JsonMap): boolean => valueAt(item, 'metadata', 'uid') === object.metadata.uid;
+    const { body: list } = await call(this.#send, { method: 'GET', path });
+    const present = ((list.items ?? []) as JsonMap[]).find(isIt);
+    if (present) return { object: asLive(present, resource), at: `${valueAt(list, 'metadata', 'resourceVersion')}` };
+    const since = last.at ?? object.metadata.resourceVersion;
+    const history = await watch(this.#send, `${path}&watch=true&timeoutSeconds=1&resourceVersion=${since}`);
+    return { object: asLive(history.findLast(isIt) ?? object, resource), gone: true };
   }
 
   /** The metadata of those of the objects that exist, by identity. */

@@ -1,3 +1,4 @@
+import { stringifyExactJson } from '../kube/exact-json.ts';
 import { isMap, type JsonMap } from '../kube/json.ts';
 import { TARGET_LABEL, withMarks } from '../kube/marks.ts';
 import { describeObject, groupKindOf, identityOf, type KubeObject, type SourcedObject } from '../kube/object.ts';
@@ -5,6 +6,12 @@ import { inApplyOrder } from '../kube/order.ts';
 import { InputError, type Problem, throwIfAny } from '../kube/problem.ts';
 import { inNamespace, type ScopeOf } from '../kube/scopes.ts';
 import { isSecret } from '../kube/secrets.ts';
+import { sha256 } from '../kube/text.ts';
+
+/** Tells one content from another. */
+export function digestOf(objects: readonly KubeObject[]): string {
+  return sha256(stringifyExactJson([...objects])).slice(0, 16);
+}
 
 export function targetOf({ metadata }: KubeObject): string | undefined {
   const target = metadata.labels?.[TARGET_LABEL];
@@ -23,7 +30,7 @@ export function targetOfFile(file: readonly SourcedObject[]): string | undefined
   });
 }
 
-/** Server-side apply never removes a key that arrived as `stringData`, and its default of "" for null is lost too. */
+/** Server-side apply never removes a key that arrived as `stringData`. */
 function withEncodedData(secret: KubeObject): KubeObject {
   const { stringData, ...rest } = secret;
   const data = secret.data ?? {};

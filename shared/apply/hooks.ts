@@ -5,11 +5,11 @@ import { compareText } from '../kube/text.ts';
 import { fieldsAppliedBy } from './claims.ts';
 import type { LiveObject } from './cluster.ts';
 import { holdsData } from './prune-rules.ts';
-import { COMPLETION, type Readiness, readinessOf } from './readiness.ts';
+import { COMPLETION, readinessOf } from './readiness.ts';
 import type { Rollout } from './rollout.ts';
 import type { Run } from './run.ts';
 import type { Survey } from './survey.ts';
-import { describeUnready, GONE, waitFor } from './wait.ts';
+import { type Check, checkBy, describeUnready, waitFor } from './wait.ts';
 import { write } from './write.ts';
 
 export type Phase = 'pre' | 'post';
@@ -46,13 +46,12 @@ function isLeftoverHook(live: LiveObject, { inventory, target }: Survey): boolea
   return inventory.created(live) || (isHook(live) && !wasAdopted);
 }
 
-async function awaitOne(
-  run: Run,
-  object: KubeObject,
-  judge: (live: LiveObject | undefined) => Readiness,
-): Promise<void> {
-  const [unready] = await waitFor(run, [object], judge);
-  if (unready) throw Object.assign(new Error(describeUnready(unready)), { state: unready.state });
+/** The wait for a hook ran out while the hook had not ended. */
+class StillRunning extends Error {}
+
+async function awaitOne(run: Run, object: KubeObject, check: Check): Promise<void> {
+  const [unready] = await waitFor(run, [object], check);
+  if (unready) throw new (unready.state === 'pending' ? StillRunning : Error)(describeUnready(unready));
 }
 
 /** One run of the hooks of a phase. */
@@ -70,8 +69,7 @@ class PhaseRun {
   async execute(hook: KubeObject): Promise<void> {
     const live = await this.#start(hook);
     const judge = isCrd(hook) ? readinessOf : COMPLETION.get(groupKindOf(hook));
-    // A Job with a time to live may be gone the moment it ends, and how it ended is then unknown.
-    if (judge) await awaitOne(this.#run, live, (now) => (now ? judge(now) : GONE));
+    if (judge) await awaitOne(this.#run, live, checkBy(this.#run, judge));
   }
 
   async cleanUp(hook: KubeObject, policy: DeletePolicy): Promise<void> {
@@ -105,9 +103,10 @@ class PhaseRun {
     const { cluster, survey } = this.#run;
     const { uid } = live.metadata;
     await cluster.delete(live, { uid });
-    await awaitOne(this.#run, live, (now) =>
-      now?.metadata.uid === uid ? { state: 'pending', reason: 'not yet deleted' } : { state: 'ready' },
-    );
+    await awaitOne(this.#run, live, async () => {
+      const remains = (await cluster.get(live, 'metadata'))?.metadata.uid === uid;
+      return remains ? { state: 'pending', reason: 'not yet deleted' } : { state: 'ready' };
+    });
     survey.live.delete(identityOf(live));
     survey.inventory.forget(live);
   }
@@ -125,7 +124,7 @@ export async function runHooks(run: Run, hooks: readonly KubeObject[], phase: Ph
     } catch (error) {
       run.fail(hook, error);
       // A hook that is still running is left alone, with the earlier ones that it may need.
-      if ((error as { state?: string }).state === 'pending') return;
+      if (error instanceof StillRunning) return;
       await cleanUp(hook, 'hook-failed');
       break;
     }

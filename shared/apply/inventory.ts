@@ -16,6 +16,8 @@ export interface Entry {
   uid?: string;
   /** False for an object that was there before the target. */
   created: boolean;
+  /** Of the object as it was last applied. */
+  digest?: string;
 }
 
 interface Stored {
@@ -100,11 +102,16 @@ export class Inventory {
     return this.knows(live) && this.#entries.get(identityOf(live))?.created === true;
   }
 
-  /** Records an object that is about to be applied, or just was. */
-  record(object: KubeObject, live: LiveObject | undefined, created = !live || this.created(live)): void {
+  digestOf(object: KubeObject): string | undefined {
+    return this.#entries.get(identityOf(object))?.digest;
+  }
+
+  /** Records an object that is about to be applied or, with `applied`, just was. */
+  record(object: KubeObject, live: LiveObject | undefined, applied?: Pick<Entry, 'created' | 'digest'>): void {
     if (!object.metadata.name) return;
+    const { created, digest } = applied ?? { created: !live || this.created(live), digest: this.digestOf(object) };
     const stub = stubOf(object.apiVersion, object.kind, nameOf(object), object.metadata.namespace);
-    this.#entries.set(identityOf(object), { object: stub, uid: live?.metadata.uid, created });
+    this.#entries.set(identityOf(object), { object: stub, uid: live?.metadata.uid, created, digest });
   }
 
   forget(object: KubeObject): void {

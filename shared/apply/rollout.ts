@@ -1,8 +1,6 @@
-import { stringifyExactJson } from '../kube/exact-json.ts';
-import { annotationOf } from '../kube/marks.ts';
+import { annotationOf, hookEventsOf } from '../kube/marks.ts';
 import { identityOf, type KubeObject } from '../kube/object.ts';
-import { sha256 } from '../kube/text.ts';
-import { targetOf } from './desired.ts';
+import { digestOf, targetOf } from './desired.ts';
 import type { Inventory } from './inventory.ts';
 import type { LiveObjects } from './owners.ts';
 
@@ -15,18 +13,18 @@ export interface Rollout {
   started: Record<string, string>;
 }
 
-/** Whether all that the target had in these namespaces has gone, as after the namespace was deleted. */
+/** Whether the target has nothing in the file's namespaces any more, as after their deletion or a move to others. */
 function wasRemoved(objects: readonly KubeObject[], inventory: Inventory, live: LiveObjects): boolean {
-  const namespaces = new Set(objects.map(({ metadata }) => metadata.namespace));
-  if (namespaces.size > 1) namespaces.delete(undefined);
-  const lasting = inventory.entries.filter(({ uid }) => uid);
-  const survives = ({ object }: { object: KubeObject }): boolean => {
+  const namespaces = new Set(objects.flatMap(({ metadata }) => metadata.namespace ?? []));
+  const hooks = new Set(objects.filter((object) => hookEventsOf(object).length > 0).map(identityOf));
+  const recorded = inventory.entries.flatMap(({ object, uid }) => (uid && object.metadata.namespace ? [object] : []));
+  const survives = (object: KubeObject): boolean => {
     const found = live.get(identityOf(object));
-    return found !== undefined && namespaces.has(found.metadata.namespace) && inventory.knows(found);
+    return found !== undefined && namespaces.has(`${object.metadata.namespace}`) && inventory.knows(found);
   };
-  const hadAny = lasting.some(({ object }) => namespaces.has(object.metadata.namespace));
-  const hasMoved = lasting.some(({ object }) => object.metadata.namespace) && !hadAny;
-  return hasMoved || (hadAny && !lasting.some(survives));
+  // A hook may vanish by itself, and a Job too, so their absence proves nothing.
+  const shouldLast = (object: KubeObject): boolean => !hooks.has(identityOf(object)) && object.kind !== 'Job';
+  return namespaces.size > 0 && recorded.some(shouldLast) && !recorded.some(survives);
 }
 
 /** Whether Helm, Flux or kubectl has installed the release before lading came to it. */
@@ -39,7 +37,7 @@ function isInstalled(objects: readonly KubeObject[], live: LiveObjects): boolean
 
 /** Carries on with the recorded rollout if the file is the same, and otherwise starts one. */
 export function rolloutFor(objects: readonly KubeObject[], inventory: Inventory, live: LiveObjects): Rollout {
-  const digest = sha256(stringifyExactJson([...objects]));
+  const digest = digestOf(objects);
   const last = wasRemoved(objects, inventory, live) ? undefined : inventory.rollout;
   if (last?.digest === digest) return last;
   const installed = last ? last.event === 'upgrade' || last.reached === 'end' : isInstalled(objects, live);

@@ -1,13 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
-import { describeObject, type KubeObject } from '../kube/object.ts';
+import { describeObject, groupKindOf, identityOf, type KubeObject } from '../kube/object.ts';
 import { CONCURRENCY } from './api-server.ts';
-import type { LiveObject } from './cluster.ts';
-import type { Readiness } from './readiness.ts';
+import type { LiveObject, Sighting } from './cluster.ts';
+import { COMPLETION, type Readiness } from './readiness.ts';
 import type { Run } from './run.ts';
 
 const FIRST_PAUSE_MS = 20;
 const LONGEST_PAUSE_MS = 1000;
+
+const GONE: Readiness = { state: 'failed', reason: 'it was deleted' };
+
+export type Check = (object: KubeObject) => Promise<Readiness>;
 
 export interface Unready {
   object: KubeObject;
@@ -17,13 +21,13 @@ export interface Unready {
 
 /** Polls until every object is ready, one has failed or time is up, and gives those that are not ready. */
 export async function waitFor(
-  { cluster, options, observer }: Run,
+  { options, observer }: Run,
   objects: readonly KubeObject[],
-  judge: (live: LiveObject | undefined, object: KubeObject) => Readiness,
+  check: Check,
 ): Promise<Unready[]> {
   const deadline = Date.now() + options.timeoutMs;
   const poll = async (object: KubeObject): Promise<Unready[]> => {
-    const readiness = judge(await cluster.get(object, 'whole'), object);
+    const readiness = await check(object);
     return readiness.state === 'ready' ? [] : [{ object, ...readiness }];
   };
   let pending = objects;
@@ -40,7 +44,21 @@ export async function waitFor(
   }
 }
 
-export const GONE: Readiness = { state: 'failed', reason: 'it was deleted' };
+/** Judges objects that this apply has written. A Job with a time to live is judged by how it ended, even once it has gone. */
+export function checkBy({ cluster, survey }: Run, judge: (live: LiveObject) => Readiness): Check {
+  const sightings = new Map<KubeObject, Sighting>();
+  return async (object) => {
+    const written = survey.live.get(identityOf(object));
+    if (!written || !COMPLETION.has(groupKindOf(object))) {
+      const live = await cluster.get(object, 'whole');
+      return live ? judge(live) : GONE;
+    }
+    const sighting = await cluster.follow(sightings.get(object) ?? { object: written });
+    sightings.set(object, sighting);
+    const readiness = judge(sighting.object);
+    return sighting.gone && readiness.state === 'pending' ? GONE : readiness;
+  };
+}
 
 export function describeUnready({ state, reason }: Unready): string {
   return state === 'failed' ? `it failed: ${reason}` : `gave up waiting: ${reason}`;

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { sameJson, valueAt } from '../kube/json.ts';
+import { sameJson } from '../kube/json.ts';
 import { groupKindOf, identityOf, type KubeObject, nameOf } from '../kube/object.ts';
 import { isCrd } from '../kube/scopes.ts';
 import { isSecret } from '../kube/secrets.ts';
 import { isRefusal } from './api-server.ts';
-import { fieldsAppliedBy, managerOf, rivalFor } from './claims.ts';
+import { canBeShared, fieldsAppliedBy, managerOf, rivalFor } from './claims.ts';
 import { type LiveObject, stubOf, type Written } from './cluster.ts';
+import { digestOf } from './desired.ts';
 import { type Resource, resourcesOf } from './discovery.ts';
 import type { Result } from './options.ts';
 import { withLiveOwners } from './owners.ts';
@@ -49,20 +50,10 @@ async function sendOnceServed(run: Run, object: KubeObject): Promise<Written & {
   }
 }
 
-/** A controller that writes status in between moves the resourceVersion too, but none of the rest. */
-function isUnchanged(object: KubeObject, before: LiveObject, after: LiveObject, target: string | undefined): boolean {
+/** The resourceVersion also moves when a controller writes status, or the server stores the same object anew. */
+function isUnchanged({ survey }: Run, before: LiveObject, after: LiveObject, sameContent: boolean): boolean {
   if (before.metadata.resourceVersion === after.metadata.resourceVersion) return true;
-  const keptMarks = (field: 'labels' | 'annotations'): boolean =>
-    Object.entries(object.metadata[field] ?? {}).every(
-      ([key, value]) => valueAt(before.metadata, field, key) === value,
-    );
-  return (
-    before.metadata.generation !== undefined &&
-    before.metadata.generation === after.metadata.generation &&
-    sameJson(fieldsAppliedBy(target, before), fieldsAppliedBy(target, after)) &&
-    keptMarks('labels') &&
-    keptMarks('annotations')
-  );
+  return sameContent && sameJson(fieldsAppliedBy(survey.target, before), fieldsAppliedBy(survey.target, after));
 }
 
 export function originNote({ survey: { target } }: Run, before: LiveObject | undefined): string | undefined {
@@ -78,18 +69,18 @@ export async function write(run: Run, object: KubeObject): Promise<Result & { ob
   if (before?.metadata.deletionTimestamp) throw new Error('it is being deleted; apply again once it has gone');
   const { object: after, created, warnings, resource } = await sendOnceServed(run, object);
   const rival = rivalFor(before, target);
-  // Applying nothing under the other target's name removes the fields that only it had set.
-  if (rival)
-    await run.cluster.apply(
-      resource,
-      stubOf(object.apiVersion, object.kind, nameOf(object), object.metadata.namespace),
-      { manager: managerOf(rival) },
-    );
+  if (rival && !canBeShared(object)) {
+    // Applying nothing under the other target's name removes the fields that only it had set.
+    const nothing = stubOf(object.apiVersion, object.kind, nameOf(object), object.metadata.namespace);
+    await run.cluster.apply(resource, nothing, { manager: managerOf(rival) });
+  }
+  const digest = digestOf([object]);
+  const sameContent = inventory.digestOf(object) === digest;
   live.set(identityOf(after), after);
-  inventory.record(object, after, created || (before !== undefined && inventory.created(after)));
+  inventory.record(object, after, { digest, created: created || (before !== undefined && inventory.created(after)) });
   for (const warning of isSecret(object) ? [] : warnings) run.warn(object, warning);
   if (created) return { object: after, action: 'created' };
-  const action = before && isUnchanged(object, before, after, target) ? 'unchanged' : 'configured';
+  const action = before && isUnchanged(run, before, after, sameContent) ? 'unchanged' : 'configured';
   return { object: after, action, note: originNote(run, before) };
 }
 

@@ -1,6 +1,8 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { join } from 'node:path';
-import { expect } from 'vitest';
-import { lading, scratchFolder } from '../support/command.ts';
+import { expect, onTestFinished } from 'vitest';
+import { builtCommand, lading, scratchFolder } from '../support/command.ts';
 import { fileOf } from './objects.ts';
 
 let sites = 0;
@@ -33,6 +35,14 @@ export function siteIn({ kubeconfig, kubectl }, name = `site-${++sites}`, namesp
       results: Object.fromEntries(lines.map(([, kind, object, action]) => [`${kind}/${object}`, action])),
     };
   };
+  /** Starts an apply that the test can signal. */
+  const start = async (objects, flags = []) => {
+    const child = spawn(process.execPath, [builtCommand, 'apply', '-', '--kubeconfig', kubeconfig, ...flags]);
+    onTestFinished(() => void child.kill('SIGKILL'));
+    const closed = once(child, 'close');
+    child.stdin.end(await render(objects));
+    return { child, closed };
+  };
   const tryApply = async (objects, flags = [], spec = {}) => applyText(await render(objects, spec), flags);
   const apply = async (objects, flags = [], spec = {}) => {
     const outcome = await tryApply(objects, flags, spec);
@@ -44,7 +54,7 @@ export function siteIn({ kubeconfig, kubectl }, name = `site-${++sites}`, namesp
   const names = async (kind) => (await get(kind))?.items.map(({ metadata }) => metadata.name) ?? [];
   const setStatus = (what, status) =>
     k(['patch', what, '--subresource=status', '--type=merge', '-p', JSON.stringify({ status })]);
-  return { name, namespace, k, render, applyText, tryApply, apply, get, names, setStatus };
+  return { name, namespace, k, render, start, applyText, tryApply, apply, get, names, setStatus };
 }
 
 export const eventually = (read) => expect.poll(read, { timeout: 90_000, interval: 150 });

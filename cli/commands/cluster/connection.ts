@@ -13,6 +13,9 @@ const CREDENTIALS_LAST_MS = 20_000;
 async function credentialsFrom(config: KubeConfig): Promise<RequestOptions> {
   const options: RequestOptions = {};
   await config.applyToHTTPSOptions(options);
+  // A token file usually ends in a newline, which no header may hold.
+  const headers = (options.headers ?? {}) as Record<string, string>;
+  if (headers.Authorization) headers.Authorization = headers.Authorization.trim();
   Object.assign(options.agent as Agent, { keepAlive: true });
   return options;
 }

@@ -3,7 +3,9 @@ import { homedir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import { decodeText } from '../../../shared/kube/decode.ts';
+import { type Json, valueAt } from '../../../shared/kube/json.ts';
 import { InputError } from '../../../shared/kube/problem.ts';
+import { readYaml } from '../../../shared/kube/yaml/read.ts';
 import { UsageError } from '../../command.ts';
 import { readInput } from '../../read-input.ts';
 
@@ -15,6 +17,15 @@ export const kubeconfigOptions = {
 export interface KubeconfigFlags {
   kubeconfig?: string;
   context?: string;
+}
+
+/** The library knows a token file only as an auth provider, and not under kubectl's key `tokenFile`. */
+function addTokenFiles(config: KubeConfig, document: Json, folder: string): void {
+  config.users = config.users.map((user, index) => {
+    const file = valueAt(document, 'users', index, 'user', 'tokenFile');
+    const provider = typeof file === 'string' && { name: 'tokenFile', config: { tokenFile: resolve(folder, file) } };
+    return provider ? { ...user, authProvider: provider } : user;
+  });
 }
 
 function readKubeconfig(file: string): KubeConfig {
@@ -29,7 +40,9 @@ function readKubeconfig(file: string): KubeConfig {
     const reason = /^\w+\[\d+\][\w.]+ is missing$/.test(message) ? `: ${message}` : '';
     throw new InputError({ file, line: mark && mark.line + 1, message: `is not a valid kubeconfig${reason}` });
   }
-  config.makePathsAbsolute(dirname(resolve(file)));
+  const folder = dirname(resolve(file));
+  config.makePathsAbsolute(folder);
+  addTokenFiles(config, readYaml(text, file), folder);
   return config;
 }
 

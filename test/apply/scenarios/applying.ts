@@ -1,7 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { lading, scratchFolder } from '../../support/command.ts';
-import { configMap, crd, deployment, fileOf, object, secret } from '../objects.ts';
+import { claim, configMap, crd, deployment, fileOf, object, secret } from '../objects.ts';
 import { eventually, siteIn } from '../site.ts';
 
 export function applying(plane) {
@@ -125,6 +126,22 @@ export function applying(plane) {
     );
     expect(results).toEqual({ [`Namespace/${first.namespace}`]: 'skipped', 'ConfigMap/two': 'created' });
     expect(await first.names('configmaps')).toEqual(['one', 'two']);
+  });
+
+  test('a claim is reported unchanged although the server stores it anew', async () => {
+    const site = siteIn(plane);
+    await site.apply([claim('disk')]);
+    expect((await site.apply([claim('disk')])).results['PersistentVolumeClaim/disk']).toBe('unchanged');
+  });
+
+  test('a kubeconfig may keep its token in a file', async () => {
+    const config = readFileSync(plane.kubeconfig, 'utf8');
+    const [entry, token] = /token: "(\w+)"/.exec(config);
+    const folder = scratchFolder({ token: `${token}\n`, config: config.replace(entry, 'tokenFile: token') });
+    expect(await lading(['inspect-cluster', '--kubeconfig', join(folder, 'config')])).toMatchObject({
+      code: 0,
+      err: '',
+    });
   });
 
   test('a file that lading did not render applies, but cannot prune', async () => {

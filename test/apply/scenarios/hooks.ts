@@ -56,6 +56,21 @@ export function hooks(plane) {
     expect(again.results).toMatchObject({ 'Job/migrate': 'ran', 'ConfigMap/app': 'created' });
   });
 
+  test.each([
+    ['Complete', 0],
+    ['Failed', 1],
+  ])('a Job that is deleted as soon as it is %s gives the exit code %i', async (outcome, code) => {
+    const site = siteIn(plane);
+    const { child, closed } = await site.start([app('1'), hook(job('brief'), 'pre-install')]);
+    await eventually(() => site.names('jobs')).toEqual(['brief']);
+    child.kill('SIGSTOP');
+    await endJob(site, 'brief', outcome);
+    await site.k(['delete', 'job/brief']);
+    child.kill('SIGCONT');
+    expect((await closed)[0]).toBe(code);
+    expect(await site.names('configmaps')).toEqual(code === 0 ? ['app'] : []);
+  });
+
   test('after a timeout, the next try waits for the same Job and repeats no finished phase', async () => {
     const site = siteIn(plane);
     const objects = [

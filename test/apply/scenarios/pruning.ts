@@ -1,7 +1,4 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { expect, test } from 'vitest';
-import { builtCommand } from '../../support/command.ts';
 import { annotated, claim, configMap, crd, deployment, hook, job, object } from '../objects.ts';
 import { endJob, eventually, siteIn } from '../site.ts';
 
@@ -72,11 +69,10 @@ export function pruning(plane) {
 
   test('what a killed apply created is pruned later', async () => {
     const site = siteIn(plane);
-    const child = spawn(process.execPath, [builtCommand, 'apply', '-', '--kubeconfig', plane.kubeconfig, '--wait']);
-    child.stdin.end(await site.render([deployment('orphan')]));
+    const { child, closed } = await site.start([deployment('orphan')], ['--wait']);
     await eventually(() => site.names('deployments')).toEqual(['orphan']);
     child.kill('SIGKILL');
-    await once(child, 'close');
+    await closed;
     expect((await site.apply([base], ['--prune'])).results['Deployment/orphan']).toBe('pruned');
   });
 
