@@ -72,7 +72,7 @@ class TemplateParser {
       }
       const code = cursor.skipSpace();
       const start = cursor.at;
-      const keyword = code >= 0x61 ? cursor.match(KEYWORD) : undefined;
+      const keyword = code >= 0x61 ? this.keyword() : undefined;
       if (keyword === 'end' || keyword === 'else') {
         this.closer = keyword;
         break;
@@ -89,6 +89,12 @@ class TemplateParser {
     }
     texts.push(text);
     return { texts, statements, jumps: this.jumpCount > jumpsBefore, sourceLength: cursor.at - blockStart };
+  }
+
+  private keyword(): string | undefined {
+    const keyword = this.cursor.match(KEYWORD);
+    if (keyword !== undefined) this.cursor.expectNameEnd();
+    return keyword;
   }
 
   /** Gives the text up to an action, trimmed if the action asks, and moves into the action. */
@@ -166,7 +172,7 @@ class TemplateParser {
     const { cursor } = this;
     cursor.skipSpace();
     const start = cursor.at;
-    const keyword = cursor.match(KEYWORD);
+    const keyword = this.keyword();
     if (keyword === undefined) {
       cursor.closeAction();
       const block = this.block(false);

@@ -30,6 +30,7 @@ export class Regex {
 
   constructor(pattern: string) {
     if (pattern.length > MAX_PATTERN_LENGTH) throw new Failure('a regular expression is too long');
+    if (!pattern.isWellFormed()) throw new InvalidPattern('error parsing regexp: invalid UTF-8');
     this.pattern = pattern;
     this.native = translate(pattern);
     if (!this.native) this.linear('');

@@ -74,6 +74,11 @@ function folding<Item extends Value>(
   );
 }
 
+/** In Go the furthest infinity wins even over NaN. */
+function floatExtreme(choose: (left: number, right: number) => number, furthest: number): TemplateFunction {
+  return folding(toFloat, (left, right) => (left === furthest || right === furthest ? furthest : choose(left, right)));
+}
+
 /** A negative number has a negative fraction, so it always rounds down. */
 function round(value: Value, places: number, [threshold = 0.5]: number[]): number {
   const factor = Number(`1e${places}`);
@@ -117,8 +122,8 @@ export const arithmetic: FunctionTable = {
   subf: variadic(['any'], 'any', (first, others) => calculate(first, others, subtract)),
   mulf: variadic(['any'], 'any', (first, others) => calculate(first, others, multiply)),
   divf: variadic(['any'], 'any', (first, others) => calculate(first, others, divide)),
-  maxf: folding(toFloat, Math.max),
-  minf: folding(toFloat, Math.min),
+  maxf: floatExtreme(Math.max, Infinity),
+  minf: floatExtreme(Math.min, -Infinity),
   ceil: fn(['any'], (value) => Math.ceil(toFloat(value))),
   floor: fn(['any'], (value) => Math.floor(toFloat(value))),
   round: variadic(['any', 'int'], 'float', round),

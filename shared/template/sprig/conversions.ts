@@ -47,8 +47,10 @@ export function toFloat(value: Value): number {
 
 /** Go's `strconv.Atoi` with the error ignored: junk is 0, and a number past the range is the nearest int64. */
 export function parseDecimal(text: string): bigint {
-  const [, sign, digits] = /^([+-]?)0*(?!0)(\d+)$/.exec(text) ?? [];
-  const value = digits === undefined ? 0n : BigInt(`${sign}${digits.slice(0, 20)}`);
+  const [number, sign, digits] = /^([+-]?)0*(?!0)(\d+)/.exec(text) ?? [];
+  const value = digits === undefined ? 0n : BigInt(`${sign}${digits.slice(0, 21)}`);
+  // Go stops at an overflow of 64 bits, before it can see junk.
+  if (number !== text && value < 2n ** 64n && value > -(2n ** 64n)) return 0n;
   return value < MIN_INT64 ? MIN_INT64 : value > MAX_INT64 ? MAX_INT64 : value;
 }
 
