@@ -34,6 +34,11 @@ test("does not mistake another module's package for the folder that imports it",
     'the type Rope of other.test/api/v1 is not built in',
   ));
 
+test('does not take a folder for an import that shares only its last part', () =>
+  expect(
+    generate({ 'other/common/rope.go': rope, 'v1/types.go': usingRope('example.test/port/common') }),
+  ).rejects.toThrow('is not built in'));
+
 test('knows the types of Kubernetes API groups, down to a pod', async () => {
   const { properties } = await tug({ imports: '. "k8s.io/api/batch/v1"', fields: `A JobSpec 'json:"a"'` });
   const { containers } = properties.a.properties.template.properties.spec.properties;

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { lading, scratchFolder } from '../../support/command.ts';
+import { startServing } from '../../support/serving.ts';
 import { claim, configMap, crd, deployment, fileOf, object, secret } from '../objects.ts';
 import { eventually, siteIn } from '../site.ts';
 
@@ -142,6 +143,26 @@ export function applying(plane) {
       code: 0,
       err: '',
     });
+  });
+
+  test("--from applies a target's current output", async () => {
+    const site = siteIn(plane);
+    const spec = { bundle: { name: 'shop', version: '*' }, namespace: site.namespace, createNamespace: true };
+    const fleet = scratchFolder({
+      'bundles/shop/1.0.0.yaml': fileOf([secret('login', { password: 'swordfish' })]),
+      [`targets/${site.name}.yaml`]: JSON.stringify({
+        apiVersion: 'lading/v1',
+        kind: 'Target',
+        metadata: { name: site.name },
+        spec,
+      }),
+    });
+    expect((await lading(['run', fleet])).code).toBe(0);
+    const { url } = await startServing(['dev', fleet]);
+    const from = (target) => lading(['apply', '--from', target, '--url', url, '--kubeconfig', plane.kubeconfig]);
+    expect(await from(site.name)).toMatchObject({ code: 0 });
+    expect((await site.get('secret/login')).data).toEqual({ password: btoa('swordfish') });
+    expect(await from('absent')).toMatchObject({ code: 1, out: '' });
   });
 
   test('a file that lading did not render applies, but cannot prune', async () => {

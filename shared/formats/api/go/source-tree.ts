@@ -15,12 +15,18 @@ export interface Located {
   guessed: boolean;
 }
 
+const LONGEST_IMPORT = 1000;
 const NOT_SEARCHED = /(?:^|\/)(?:vendor|testdata|[_.][^/]+)(?:\/|$)/;
 
-function sharedEnding(left: string, right: string): number {
-  const [first, second] = [left.split('/').reverse(), right.split('/').reverse()];
-  const differs = first.findIndex((part, index) => part !== second[index]);
-  return differs < 0 ? first.length : differs;
+/** The folders by their paths below the deepest folder that holds them all, which itself goes by its own name. */
+function byRelativePath(folders: readonly string[]): Map<string, string> {
+  let top = folders[0] ?? '.';
+  for (const folder of folders) {
+    while (top !== '.' && !`${folder}/`.startsWith(`${top}/`)) top = posix.dirname(top);
+  }
+  const relative = (folder: string): string =>
+    top === '.' ? folder : folder.slice(top.length + 1) || posix.basename(top);
+  return new Map(folders.map((folder) => [relative(folder), folder]));
 }
 
 /** A bundle's Go files by folder, and the folder that each import path means. */
@@ -31,6 +37,7 @@ export class SourceTree {
   readonly #vendored = new Map<string, string>();
   readonly #sources = new Map<string, SourceFile[]>();
   readonly #located = new Map<string, Located | undefined>();
+  #byRelativePath: Map<string, string> | undefined;
 
   constructor(files: BundleFiles) {
     this.#files = files;
@@ -90,16 +97,16 @@ export class SourceTree {
 
   /** An API folder is often uploaded without its go.mod. A folder that imports the path is not that package. */
   #guess(importPath: string): Located | undefined {
-    const isThirdParty = /^[^/]*\./.test(importPath) && !importPath.startsWith('k8s.io/api');
+    const isThirdParty =
+      /^[^/]*\./.test(importPath) && importPath.length <= LONGEST_IMPORT && !importPath.startsWith('k8s.io/api');
     if (this.#moduleRoots.size > 0 || !isThirdParty) return undefined;
-    const ending = posix.basename(importPath);
-    const [best, next] = [...this.#pathsByFolder.keys()]
-      .filter((folder) => folder.endsWith(ending) && !NOT_SEARCHED.test(folder))
-      .map((folder) => ({ folder, shared: sharedEnding(folder, importPath) }))
-      .sort((left, right) => right.shared - left.shared);
-    if (!best?.shared || best.shared === next?.shared) return undefined;
-    const importsIt = this.sourcesIn(best.folder).some(({ text }) => text.includes(`"${importPath}"`));
-    return importsIt ? undefined : { folder: best.folder, guessed: true };
+    this.#byRelativePath ??= byRelativePath(
+      [...this.#pathsByFolder.keys()].filter((folder) => !NOT_SEARCHED.test(folder)),
+    );
+    const endings = importPath.split('/').map((_, index, parts) => parts.slice(index).join('/'));
+    const folder = endings.map((ending) => this.#byRelativePath?.get(ending)).find(Boolean);
+    if (!folder || this.sourcesIn(folder).some(({ text }) => text.includes(`"${importPath}"`))) return undefined;
+    return { folder, guessed: true };
   }
 
   #textOf(path: string): string {

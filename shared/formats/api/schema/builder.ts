@@ -8,7 +8,7 @@ import { described } from './description.ts';
 import { readStruct } from './fields.ts';
 import { applyMarkers } from './keywords.ts';
 import { BUILT_IN_TYPES, EMBEDDED_OBJECT_META, KNOWN_TYPES, META, STANDARD_TYPES } from './known-types.ts';
-import { mergeSchemas, refineSchema } from './merge.ts';
+import { mergeAll, refineSchema } from './merge.ts';
 import { PRESERVE_UNKNOWN, type Schema, type SchemaOptions } from './schema.ts';
 import { checkSize, tooDeep } from './size.ts';
 
@@ -150,11 +150,10 @@ export class SchemaBuilder {
       this.#findings,
     );
     const complain = (message: string): void => this.#findings.error(declaration, message);
-    const merge = (earlier: Schema, later: Schema): Schema => mergeSchemas(earlier, later, complain);
     const marked = this.#marked(own, use);
     // The order decides which CEL rules come first, and controller-gen's differs between a kind and the types in it.
-    if (position === 'root' || inlined.length === 0) return inlined.reduce(merge, marked);
-    return refineSchema(inlined.reduce(merge, {}), marked, complain);
+    if (position === 'root' || inlined.length === 0) return mergeAll([marked, ...inlined], complain);
+    return refineSchema(mergeAll([{}, ...inlined], complain), marked, complain);
   }
 
   /** A struct also has the methods of the types that it embeds. */

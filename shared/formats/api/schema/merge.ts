@@ -42,7 +42,7 @@ function collapses(keyword: string, earlier: Json, later: Json): boolean {
 }
 
 /** Adds the constraints of `later`, as when a struct is inlined. The description stays that of `earlier`. */
-export function mergeSchemas(earlier: Schema, later: Schema, complain: Complain): Schema {
+function mergeSchemas(earlier: Schema, later: Schema, complain: Complain): Schema {
   const merged = { ...earlier };
   const moved: [JsonMap, JsonMap] = [{}, {}];
   for (const [keyword, value] of Object.entries(later)) {
@@ -57,6 +57,13 @@ export function mergeSchemas(earlier: Schema, later: Schema, complain: Complain)
   }
   if (Object.keys(moved[0]).length > 0) merged.allOf = [merged.allOf ?? [], moved].flat();
   return merged;
+}
+
+/** Merges by halves, so that a struct with many inlined types does not copy its properties once for each. */
+export function mergeAll(schemas: readonly Schema[], complain: Complain): Schema {
+  if (schemas.length <= 1) return schemas[0] ?? {};
+  const half = Math.ceil(schemas.length / 2);
+  return mergeSchemas(mergeAll(schemas.slice(0, half), complain), mergeAll(schemas.slice(half), complain), complain);
 }
 
 /** A named type as one field uses it: both sets of constraints hold, and the field's description wins. */
