@@ -61,7 +61,7 @@ functions:
     events:
       # Callers' policies name methods and paths, so one route can carry them all.
       - httpApi:
-          method: '*'
+          method: "*"
           path: /{proxy+}
           authorizer: { type: aws_iam }
 

@@ -6,7 +6,7 @@ Resources:
     Properties:
       Description: Reads states, history and masked diffs. Cannot read Targets, values, steps, output or previews.
       PolicyDocument:
-        Version: '2012-10-17'
+        Version: "2012-10-17"
         Statement:
           - &view
             Effect: Allow
@@ -28,7 +28,7 @@ Resources:
     Properties:
       Description: Views, uploads bundles and previews them. A chart can print any value, so this reveals secrets.
       PolicyDocument:
-        Version: '2012-10-17'
+        Version: "2012-10-17"
         Statement:
           - *view
           - Effect: Allow
@@ -44,7 +44,7 @@ Resources:
     Properties:
       Description: Calls every route.
       PolicyDocument:
-        Version: '2012-10-17'
+        Version: "2012-10-17"
         Statement:
           - Effect: Allow
             Action: execute-api:Invoke
