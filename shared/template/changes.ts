@@ -1,40 +1,47 @@
 import { getKey, setKey } from '../kube/json.ts';
 import { Failure } from './failure.ts';
 import { NIL_MAP, type Value, type ValueMap } from './value.ts';
+import { type Container, isWatched, watch } from './watched.ts';
 
 /**
  * The only way in which a template changes a value in place. Every change can be undone, so a host may lend the same
  * values to one run after another without copying them.
  */
 export class Changes {
+  /** How many changes were made to watched containers. */
+  toWatched = 0;
   private readonly maps = new Map<ValueMap, Map<string, Value | undefined>>();
   private readonly lists = new Map<Value[], Value[]>();
 
   set(map: ValueMap, key: string, value: Value): void {
     if (map === NIL_MAP) throw new Failure('assignment to entry in nil map');
     this.remember(map, key);
+    this.count(map, value);
     setKey(map, key, value);
   }
 
   delete(map: ValueMap, key: string): void {
     if (!Object.hasOwn(map, key)) return;
     this.remember(map, key);
+    this.count(map, null);
     delete map[key];
   }
 
   sort<Item extends Value>(list: Item[], compare: (left: Item, right: Item) => number): void {
     if (!this.lists.has(list)) this.lists.set(list, list.slice());
+    this.count(list, null);
     list.sort(compare);
   }
 
   /** Whether this container itself, as opposed to something inside it, has been changed. */
-  has(container: ValueMap | Value[]): boolean {
+  has(container: Container): boolean {
     return Array.isArray(container) ? this.lists.has(container) : this.maps.has(container);
   }
 
   undo(): void {
     for (const [map, originals] of this.maps) {
       for (const [key, original] of originals) {
+        this.count(map, original ?? null);
         if (original === undefined) delete map[key];
         else setKey(map, key, original);
       }
@@ -42,6 +49,12 @@ export class Changes {
     for (const [list, original] of this.lists) Object.assign(list, original);
     this.maps.clear();
     this.lists.clear();
+  }
+
+  private count(container: Container, added: Value): void {
+    if (!isWatched(container)) return;
+    this.toWatched++;
+    watch(added);
   }
 
   private remember(map: ValueMap, key: string): void {

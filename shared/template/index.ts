@@ -29,3 +29,4 @@ export {
   type Value,
   type ValueMap,
 } from './value.ts';
+export { watch } from './watched.ts';

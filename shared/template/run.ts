@@ -1,4 +1,5 @@
 import { Budget, checkSize } from './budget.ts';
+import { CallCache } from './call-cache.ts';
 import { Changes } from './changes.ts';
 import type { Operand } from './exec/context.ts';
 import { Failure, reported } from './failure.ts';
@@ -14,6 +15,11 @@ export interface RunOptions<Host> {
   now(): Date;
   /** Real milliseconds, for the time limit. */
   clock(): number;
+  /**
+   * Lets a repeated call be answered without running it, if the values in its dot were given to `watch`. It must count
+   * every time that the host changes its state for a template, or gives one something that may differ next time.
+   */
+  hostEffects?(): number;
 }
 
 /** One render: any number of executions that share a budget and see each other's changes to values. */
@@ -22,6 +28,7 @@ export class Run<Host = unknown> {
   readonly now: () => Date;
   readonly budget: Budget;
   readonly changes = new Changes();
+  readonly calls: CallCache | undefined;
   /** Set by `break` or `continue` until its loop has seen it. */
   jump: 'break' | 'continue' | undefined = undefined;
   private readonly templates: TemplateSet;
@@ -30,11 +37,12 @@ export class Run<Host = unknown> {
   private depth = 0;
   private outputLength = 0;
 
-  constructor(templates: TemplateSet, { host, now, clock }: RunOptions<Host>) {
+  constructor(templates: TemplateSet, { host, now, clock, hostEffects }: RunOptions<Host>) {
     this.templates = templates;
     this.host = host;
     this.now = now;
     this.budget = new Budget(clock);
+    this.calls = hostEffects && new CallCache(this.changes, hostEffects);
   }
 
   /** Runs a named template. A function may call this too; the outermost call throws InputError. */
@@ -79,12 +87,17 @@ export class Run<Host = unknown> {
   private enter(template: Template, dot: Value): string {
     if (this.depth > MAX_DEPTH) throw new Failure(`templates are nested too deeply, past ${MAX_DEPTH} calls`);
     this.budget.step();
+    const calls = this.shadows === undefined ? this.calls : undefined;
+    const known = calls?.find(template, dot);
+    if (known !== undefined) return known;
+    const effectsBefore = calls?.effects();
     this.depth++;
     try {
       const variables: Operand[] = new Array(template.definition.slotCount);
       variables[0] = dot ?? undefined;
       const output = template.body()(variables[0], variables, this);
       checkSize(output.length);
+      if (calls && calls.effects() === effectsBefore) calls.keep(template, dot, output);
       return output;
     } finally {
       this.depth--;

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { readValues } from '../../shared/config/values.ts';
 import { run, scratchFolder } from '../support/command.ts';
 import { chartYaml, object, renderChart, showing, subchart, withChartYaml } from './chart.ts';
+import { chartWithRepeatedCalls } from './repeated-calls.ts';
 
 async function helmTemplate(files, { values = '', flags = [] }) {
   const chart = scratchFolder(withChartYaml(files));
@@ -504,3 +505,13 @@ test.each([
   ['a list as items in a current schema', { 'values.schema.json': '{"items": [{}]}' }],
   ['an address that is none', show('genSelfSignedCert "a" (list "b") nil 1')],
 ])('both refuse %s', (_name, files) => expectBothRefuse(files));
+
+test('calls that are repeated while their values change give what helm gives', () =>
+  fc.assert(
+    fc.asyncProperty(chartWithRepeatedCalls, (files) => {
+      // docs/formats/helm.md lists the type name of a subchart's values among the differences.
+      fc.pre(!JSON.stringify(files).includes('.Subcharts'));
+      return expectSame(files);
+    }),
+    { seed: 2, numRuns: 40 },
+  ));

@@ -3,7 +3,7 @@ import { decodeText } from '../../kube/decode.ts';
 import { getKey, type JsonMap, setKey } from '../../kube/json.ts';
 import { InputError, type Problem, throwIfAny } from '../../kube/problem.ts';
 import { compareText } from '../../kube/text.ts';
-import { int, Run, type Struct, TemplateSet, typed, type ValueMap } from '../../template/index.ts';
+import { int, Run, type Struct, TemplateSet, typed, type Value, type ValueMap, watch } from '../../template/index.ts';
 import type { RenderContext } from '../format.ts';
 import type { Chart } from './chart/chart.ts';
 import { helmFunctions } from './functions/index.ts';
@@ -40,6 +40,22 @@ export interface RenderInputs extends Pick<RenderContext, 'clock'> {
 
 const isPartial = (path: string): boolean => /(?:^|\/)_[^/]*$/.test(path);
 const depthOf = (path: string): number => path.split('/').length;
+
+/** `.Template` is all that differs from file to file, so only a call that reads it must be repeated for each. */
+function setTemplate(scope: ValueMap, template: Value, reads: { count: number }): void {
+  let current = template;
+  Object.defineProperty(scope, 'Template', {
+    enumerable: true,
+    configurable: true,
+    get(): Value {
+      reads.count++;
+      return current;
+    },
+    set(value: Value): void {
+      current = value;
+    },
+  });
+}
 
 /** A chart with one choice of subcharts, parsed once and then run for any number of targets. */
 export class CompiledChart {
@@ -85,13 +101,19 @@ export class CompiledChart {
       const file = this.#files.get(name);
       return file && scopes.get(file.member);
     };
-    const run = new Run<Host>(this.#templates, { ...options, host: { ...host, scopeOf } });
+    const templateReads = { count: 0 };
+    const hostEffects = (): number => host.drawer.requests + templateReads.count;
+    const run = new Run<Host>(this.#templates, { ...options, host: { ...host, scopeOf }, hostEffects });
     const texts = new Map<string, string>();
+    let previous: Member | undefined;
     try {
       for (const { name, member, template } of this.#files.values()) {
         const scope = scopes.get(member) as ValueMap;
         const own = [scope, scope.Values as ValueMap];
-        run.changes.set(scope, 'Template', template);
+        setTemplate(scope, template, templateReads);
+        // The types of a subchart's maps depend on whose templates are running.
+        if (member !== previous) run.calls?.forget();
+        previous = member;
         for (const map of own) typed(map, VALUES);
         texts.set(
           name,
@@ -140,7 +162,7 @@ export class CompiledChart {
       scopes.set(member, scope);
       return scope;
     };
-    addScope(this.members[0] as Member, rootValues);
+    watch(addScope(this.members[0] as Member, rootValues));
     return scopes;
   }
 }

@@ -50,6 +50,8 @@ const TRIES_FOR_ANOTHER_VALUE = 32;
 export class Drawer {
   readonly draws = new Map<string, Draw>();
   readonly traces = new Traces();
+  /** How often a function has asked to draw. */
+  requests = 0;
   readonly #answers: Map<string, Answer>;
   readonly #entropy: Entropy;
   #file = '';
@@ -73,6 +75,7 @@ export class Drawer {
 
   /** Nothing is drawn until the result is called. */
   prepare(request: DrawRequest): () => Material {
+    this.requests++;
     this.#counts ??= new Map();
     const count = (this.#counts.get(request.recipe) ?? 0) + 1;
     this.#counts.set(request.recipe, count);

@@ -1,0 +1,66 @@
+// Charts in which a call is repeated while what it reads changes.
+import fc from 'fast-check';
+import { subchart } from './chart.ts';
+
+const PLACES = ['.Values', '.Values.m', '.Values.m.inner', '$own', '$own.inner', '.Release', '.', '.Template'];
+const DOTS = [
+  '.',
+  '(dict "Values" .Values)',
+  '(dict "Values" .Values "own" $own)',
+  '(dict "Values" .Values "own" (list $own))',
+  '(dict "Values" .Values.m "k" 1)',
+  '(dict "Values" .Values.m "k" 1.0)',
+  '(deepCopy (pick . "Values"))',
+  '$own',
+  '.Values.m',
+  '(.Subcharts.db | default .)',
+];
+
+const HELPERS = `
+{{- define "show" }}{{ toJson .Values }}{{ toJson .own }}{{ toJson .inner }}{{ typeOf .k }}{{ .k }}{{ typeOf .Values }}{{ end }}
+{{- define "file" }}{{ with .Template }}{{ .Name }}{{ .k }}{{ end }}{{ with .Release }}{{ .k }}{{ end }}{{ end }}
+{{- define "outer" }}{{ include "show" . }}{{ template "file" . }}{{ end }}
+{{- define "count" }}{{ $_ := set . "k" (add1 .k) }}{{ .k }}{{ end }}
+{{- define "countValues" }}{{ with .Values }}{{ include "count" . }}{{ end }}{{ end }}`;
+
+const place = fc.constantFrom(...PLACES);
+const dot = fc.constantFrom(...DOTS);
+
+const call = fc
+  .tuple(fc.constantFrom('show', 'file', 'outer', 'outer', 'count', 'countValues'), dot)
+  .map(([name, value]) => `{{ include "${name}" ${value} }}`);
+
+const disturbance = fc.oneof(
+  call,
+  dot.map((value) => `{{ tpl "{{ define \\"file\\" }}other{{ end }}{{ include \\"outer\\" . }}" ${value} }}`),
+  { weight: 4, arbitrary: fc.tuple(place, fc.nat(9)).map(([map, value]) => `{{ $_ := set ${map} "k" ${value} }}`) },
+  place.map((map) => `{{ $_ := unset ${map} "k" }}`),
+  fc.constant('{{ $_ := set .Values.m "own" $own }}'),
+  fc.constant('{{ $_ := set .Values "names" (splitList "," "b,a") }}'),
+  fc.constant('{{ $_ := sortAlpha .Values.names }}'),
+  fc.constant('{{ $_ := merge .Values.m (dict "inner" (dict "added" true)) }}'),
+);
+
+const template = (repeated, disturbances) => `{{- $own := dict "inner" (dict) -}}
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ .Template.Name | replace "/" "." }}
+data:
+  text: |
+${['', ...disturbances].map((each) => `    :${each}${repeated.join('')}\n`).join('')}`;
+
+const disturbances = fc.array(disturbance, { maxLength: 8 });
+
+export const chartWithRepeatedCalls = fc
+  .tuple(fc.array(call, { minLength: 1, maxLength: 2 }), disturbances, disturbances, disturbances)
+  .map(([repeated, first, second, third]) => {
+    const values = 'm: {inner: {}}\nnames: []\n';
+    return {
+      'values.yaml': values,
+      'templates/_helpers.tpl': HELPERS,
+      'templates/a.yaml': template(repeated, first),
+      'templates/b.yaml': template(repeated, second),
+      ...subchart('db', { 'values.yaml': values, 'templates/c.yaml': template(repeated, third) }),
+    };
+  });
