@@ -5,6 +5,7 @@ import { benchFleet } from './fleet.ts';
 import { benchGrowth } from './growth.ts';
 import { benchHandlers } from './handlers.ts';
 import { benchMemory } from './memory.ts';
+import { benchScale } from './scale.ts';
 
 const { values, positionals } = parseArgs({
   options: { only: { type: 'string', multiple: true } },
@@ -17,6 +18,7 @@ const parts: Record<string, () => void | Promise<void>> = {
   handlers: benchHandlers,
   growth: benchGrowth,
   memory: benchMemory,
+  scale: benchScale,
 };
 
 for (const name of values.only ?? Object.keys(parts)) {
