@@ -40,7 +40,7 @@ test('a fleet longer than a page of the API is counted whole', async () => {
   const waiting = Array.from({ length: 1001 }, (_, at) => [`targets/w${at}.yaml`, target(`w${at}`, { version: '9' })]);
   const { url } = await serveShops(1, Object.fromEntries(waiting));
   const { page, visit, lists } = await openConsole(url);
-  await page.getByRole('link', { name: 'Waiting 1,001' }).waitFor();
+  await page.getByRole('link', { name: 'Waiting 1,001', exact: true }).waitFor();
   await visit('/?page=11');
   await lists(['w999', 'shop-00']);
 });

@@ -59,9 +59,11 @@ const { any, string } = fc.letrec((tie) => {
     string: shallow(
       text,
       call(
-        'upper lower title untitle swapcase snakecase kebabcase camelcase trim nospace initials b64enc b64dec b32enc b32dec base dir clean ext regexQuoteMeta',
+        'upper lower title untitle swapcase camelcase trim nospace initials b64enc b64dec b32enc b32dec base dir clean ext regexQuoteMeta',
         string,
       ),
+      // A computed string may not be valid UTF-8, where these two differ from Go's as docs/templates.md says.
+      call('snakecase kebabcase', text),
       call('toString quote squote toJson toRawJson toPrettyJson html js urlquery', any),
       call('print println cat', any, any),
       call('join', text, list),
