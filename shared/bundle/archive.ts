@@ -25,5 +25,7 @@ async function entriesOf(file: string, bytes: Buffer, budget: UnpackBudget): Pro
 export async function readUpload(fileName: string, bytes: Uint8Array, budget = new UnpackBudget()): Promise<Bundle> {
   checkUploadSize(fileName, bytes.length);
   const entries = await entriesOf(fileName, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), budget);
-  return bundleOf(filesOf(entries, budget), 'archive');
+  const bundle = bundleOf(filesOf(entries, budget), 'archive');
+  for (const [path, content] of bundle.files) budget.spendContent(path, content);
+  return bundle;
 }

@@ -1,5 +1,7 @@
 import { LIMITS, MIB } from '../kube/limits.ts';
+import { isManifestFile } from '../kube/manifests.ts';
 import { InputError } from '../kube/problem.ts';
+import { ParseBudget } from '../kube/yaml/parse-budget.ts';
 
 export function tooLargeUnpacked(file: string): InputError {
   return new InputError({
@@ -12,10 +14,14 @@ export function tooLargeUnpacked(file: string): InputError {
 export class UnpackBudget {
   #bytesLeft: number = LIMITS.unpackedBytes;
   #filesLeft: number = LIMITS.files;
+  readonly #parsing = new ParseBudget();
 
   /** Starts with the given files, those of the outer bundle, already spent. */
   constructor(spent: Iterable<[string, Uint8Array]> = []) {
-    for (const [file, bytes] of spent) this.spend(file, bytes.length);
+    for (const [file, bytes] of spent) {
+      this.spend(file, bytes.length);
+      this.spendContent(file, bytes);
+    }
   }
 
   get bytesLeft(): number {
@@ -28,6 +34,11 @@ export class UnpackBudget {
     if (--this.#filesLeft < 0) {
       throw new InputError({ file, message: `takes the bundle past the limit of ${LIMITS.files} files` });
     }
+  }
+
+  /** Counts what parsing a file would take, if it is YAML or JSON. Call it once the file has been read. */
+  spendContent(file: string, bytes: Uint8Array, isParsed = isManifestFile(file)): void {
+    if (isParsed) this.#parsing.spend(file, bytes);
   }
 
   spendBytes(file: string, size: number): void {

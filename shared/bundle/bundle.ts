@@ -49,6 +49,7 @@ export function bundleOf(entries: Iterable<[string, Uint8Array]>, origin: Bundle
     const path = cleanPath(name);
     if (isJunk(path)) continue;
     budget.spend(path, bytes.length);
+    budget.spendContent(printablePath(path), bytes);
     const earlier = files.get(path);
     const differs = earlier !== undefined && Buffer.compare(earlier, bytes) !== 0;
     const message = pathFault(name) ?? (differs ? 'appears twice, with different contents' : undefined);

@@ -1,8 +1,10 @@
 import { decodeText } from '../kube/decode.ts';
 import type { Json } from '../kube/json.ts';
+import { InputError } from '../kube/problem.ts';
 import type { LocatedDocument } from '../kube/yaml/locate.ts';
+import { countMarks, ParseBudget } from '../kube/yaml/parse-budget.ts';
 import { readYamlDocuments } from '../kube/yaml/read.ts';
-import type { Origin } from './document.ts';
+import { type FieldPath, formatPath, type Origin } from './document.ts';
 
 export interface RawDocument {
   value: Json;
@@ -11,17 +13,32 @@ export interface RawDocument {
   origin: Origin;
 }
 
+/** The parser that knows lines takes about a kilobyte of memory for each. */
+const MOST_MARKS_LOCATED = 200_000;
+
+function roughlyLocated(file: string, line: number): LocatedDocument {
+  const sourceOf = (path: FieldPath): never => {
+    const message = 'must be quoted, since the file is too large to keep numbers as they were typed';
+    throw new InputError({ file, line, field: formatPath(path), message });
+  };
+  return { line, lineOf: () => line, sourceOf };
+}
+
 /** Reads with the fast parser. The one that knows lines is loaded, and run once, only if an origin is asked. */
 export function readDocuments(file: string, bytes: Uint8Array): RawDocument[] {
+  new ParseBudget().spend(file, bytes);
   const text = decodeText(bytes, file);
+  let isTooLarge: boolean | undefined;
   let located: Promise<LocatedDocument[]> | undefined;
-  const locate = async (index: number): Promise<LocatedDocument | undefined> => {
+  const locate = async (index: number, line: number): Promise<LocatedDocument | undefined> => {
+    isTooLarge ??= countMarks(text, MOST_MARKS_LOCATED) > MOST_MARKS_LOCATED;
+    if (isTooLarge) return roughlyLocated(file, line);
     located ??= import('../kube/yaml/locate.ts').then(({ locateDocuments }) => locateDocuments(text, file));
     return (await located)[index];
   };
   return readYamlDocuments(text, file).map(({ value, line }, index) => ({
     value,
     line,
-    origin: { file, locate: () => locate(index) },
+    origin: { file, locate: () => locate(index, line) },
   }));
 }

@@ -9,6 +9,12 @@ export const LIMITS = {
   documentBytes: 16 * MIB,
   files: 20_000,
   nesting: 500,
+  /** Lines, keys, items and escapes in the YAML and JSON of one bundle, one config file or one chart's output. */
+  marks: 2_000_000,
+  objects: 50_000,
+  goFileBytes: 2 * MIB,
+  /** The Go files that are parsed: those of the API packages and of what their kinds import. */
+  goBytes: 8 * MIB,
   outputBytes: 64 * MIB,
   renderMs: 20_000,
 } as const;

@@ -2,6 +2,7 @@ import { decodeText } from './decode.ts';
 import { isMap, type Json, type JsonMap } from './json.ts';
 import type { KubeObject, Source, SourcedObject } from './object.ts';
 import { InputError, type Problem, throwIfAny } from './problem.ts';
+import { ParseBudget } from './yaml/parse-budget.ts';
 import { readYamlDocuments } from './yaml/read.ts';
 import { newAliasBudget } from './yaml/tree.ts';
 
@@ -12,6 +13,9 @@ interface Findings {
   problems: Problem[];
   warnings: Problem[];
 }
+
+/** Nobody reads more problems or warnings than this, and millions would fill memory. */
+const MOST_FINDINGS = 1000;
 
 export function isManifestFile(path: string): boolean {
   return /\.(?:ya?ml|json)$/i.test(path);
@@ -82,13 +86,14 @@ function collectItems(list: JsonMap, source: Source, path: string, findings: Fin
     if (isMap(item)) {
       const isUntyped = itemType.kind !== '' && !item.apiVersion && !item.kind;
       collect(isUntyped ? { ...item, ...itemType } : item, source, `${field}.`, findings);
-    } else if (item !== null) {
+    } else if (item !== null && findings.problems.length < MOST_FINDINGS) {
       findings.problems.push({ ...source, field, message: 'must be an object' });
     }
   });
 }
 
 function collect(value: JsonMap, source: Source, path: string, findings: Findings): void {
+  if (findings.problems.length >= MOST_FINDINGS) return;
   if (isKustomizeConfig(value)) {
     findings.problems.push(kustomizationProblem(source));
   } else if (isList(value)) {
@@ -114,7 +119,7 @@ function collectDocument(value: Json, source: Source, findings: Findings): void 
       ...source,
       message: 'is a bare list of objects; separate them with --- or wrap them in a List',
     });
-  } else if (value !== null) {
+  } else if (value !== null && findings.warnings.length < MOST_FINDINGS) {
     findings.warnings.push({ ...source, message: 'skipped a document that has neither apiVersion nor kind' });
   }
 }
@@ -147,8 +152,10 @@ export function readManifests(
 /** The objects of several files, in order. The problems of all of them are thrown together. */
 export function readManifestFiles(files: Iterable<[string, Uint8Array]>, warnings: Problem[]): SourcedObject[] {
   const aliases = newAliasBudget();
+  const budget = new ParseBudget();
   const problems: (readonly Problem[])[] = [];
   const objects = [...files].flatMap(([file, bytes]) => {
+    budget.spend(file, bytes);
     try {
       return readManifests(file, bytes, warnings, aliases);
     } catch (error) {

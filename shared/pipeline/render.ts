@@ -3,6 +3,7 @@ import type { Generated, Plan, Planner, RenderContext } from '../formats/format.
 import type { KubeObject } from '../kube/object.ts';
 import type { Problem } from '../kube/problem.ts';
 import { secretValuesOf } from '../kube/secrets.ts';
+import { timeLimit } from '../kube/time-limit.ts';
 import { writeManifests } from '../kube/yaml/write.ts';
 import { resolveSteps } from '../plan/resolver.ts';
 import type { ResolvedStep } from '../plan/step.ts';
@@ -13,6 +14,8 @@ import { hidingSecrets, maskedFailure, maskProblems } from './failure.ts';
 
 export interface ResolvedPlan extends Plan {
   steps: ResolvedStep[];
+  /** How much of the render's time limit planning took. */
+  spentMs: number;
 }
 
 export interface Output {
@@ -45,18 +48,21 @@ function plannerFor(bundle: UnpackedBundle<unknown>): Promise<Planner> {
 
 let latestTurn: Promise<unknown> = Promise.resolve();
 
-/** Jobs overlap, but their planning must not: a slow one would use up the time limit of another that was waiting. */
-function inTurn(plan: () => Plan | Promise<Plan>): Promise<Plan> {
-  const planning = latestTurn.then(plan);
-  latestTurn = planning.catch(() => undefined);
-  return planning;
+/** Jobs overlap, but their slow parts must not: a slow one would use up the time limit of another that was waiting. */
+function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  const working = latestTurn.then(work);
+  latestTurn = working.catch(() => undefined);
+  return working;
 }
 
 /** A target's steps, with every manifest resolved to an object. Throws only InputError. */
 export async function planBundle(bundle: UnpackedBundle<unknown>, context: RenderContext): Promise<ResolvedPlan> {
   try {
     const planner = await plannerFor(bundle);
-    const plan = await inTurn(() => planner(context));
+    const plan = await inTurn(async () => {
+      const startedAt = context.clock();
+      return { ...(await planner(context)), spentMs: context.clock() - startedAt };
+    });
     const steps = resolveSteps(plan.steps, (digest) => (digest === bundle.digest ? bundle : undefined));
     return { ...plan, steps, warnings: [...bundle.warnings, ...plan.warnings] };
   } catch (error) {
@@ -81,7 +87,9 @@ export async function renderBundle(bundle: UnpackedBundle<unknown>, context: Ren
     ...(generated?.secrets ?? []),
   ];
   try {
-    const { objects, ...finished } = await finish(plan.install?.(planned) ?? planned, context.target);
+    const { objects, ...finished } = await inTurn(() =>
+      finish(plan.install?.(planned) ?? planned, context.target, timeLimit(context.clock, plan.spentMs)),
+    );
     const warnings = [...plan.warnings, ...finished.warnings];
     const masked = warnings.length > 0 ? maskProblems(warnings, secrets()) : [];
     return { objects, output: outputOf(objects), warnings: masked, generated, drewFresh };

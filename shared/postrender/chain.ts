@@ -56,12 +56,14 @@ async function memberFor(entry: JsonMap): Promise<{ member: Member<never>; optio
 export async function runChain(
   objects: readonly SourcedObject[],
   target: ResolvedTarget,
+  checkTime = (): void => {},
 ): Promise<readonly SourcedObject[]> {
   let current = objects;
   for (const [position, entry] of target.postRender.entries()) {
     try {
       const { member, options } = await memberFor(entry);
-      current = await member(current, options, target);
+      current = await member(current, options, target, checkTime);
+      checkTime();
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const place = { file: target.file, field: `spec.postRender[${position}].${Object.keys(entry)[0] ?? ''}` };

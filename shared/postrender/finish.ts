@@ -4,6 +4,7 @@ import { groupKindOf, type KubeObject, type SourcedObject } from '../kube/object
 import { inApplyOrder } from '../kube/order.ts';
 import type { Problem } from '../kube/problem.ts';
 import { inNamespace, type ScopeOf, scopesOf } from '../kube/scopes.ts';
+import { checkObjectCount } from '../kube/yaml/output-size.ts';
 import { checked } from './checks.ts';
 import { markerFor } from './owner-marks.ts';
 
@@ -30,6 +31,7 @@ function withOwnNamespace(
 }
 
 function placed(objects: readonly SourcedObject[], target: ResolvedTarget): Placed {
+  checkObjectCount(objects.length);
   const scopeOf = scopesOf(
     target.cluster.scopes,
     objects.map(({ object }) => object),
@@ -56,18 +58,26 @@ function unknownScopeWarnings({ objects, scopeOf }: Placed): Problem[] {
  * Turns what any format gives into what is published: hooks, namespaces, the post-render chain, owner marks, checks
  * and order. Whatever lies below an object's metadata and is not changed keeps its identity.
  */
-export function finish(objects: readonly SourcedObject[], target: ResolvedTarget): Promise<Finished> {
+export function finish(
+  objects: readonly SourcedObject[],
+  target: ResolvedTarget,
+  checkTime?: () => void,
+): Promise<Finished> {
   const installed = objects.filter(({ object }) => !isHookOutsideInstall(object));
-  return finishKeepingHooks(installed, target);
+  return finishKeepingHooks(installed, target, checkTime);
 }
 
 /** For a caller that runs every kind of hook itself. If the target's namespace is empty, no object is given one. */
-export async function finishKeepingHooks(objects: readonly SourcedObject[], target: ResolvedTarget): Promise<Finished> {
+export async function finishKeepingHooks(
+  objects: readonly SourcedObject[],
+  target: ResolvedTarget,
+  checkTime?: () => void,
+): Promise<Finished> {
   let current = placed(target.createNamespace ? withOwnNamespace(objects, target) : objects, target);
   if (target.postRender.length > 0) {
     const { runChain } = await import('./chain.ts');
     // A member may add objects, or change their kind or namespace.
-    current = placed(await runChain(current.objects, target), target);
+    current = placed(await runChain(current.objects, target, checkTime), target);
   }
   const mark = markerFor(target, current.scopeOf);
   const marked = current.objects.map(({ object, source }) => ({ object: mark(object), source }));

@@ -54,7 +54,10 @@ function withImages(value: Json, key: string, rewrite: Rewrite): Json {
 }
 
 /** Rewrites the images of containers and image volumes at any depth, so in custom resources too. */
-export const images: Member<readonly ImageOptions[]> = (objects, rules) => {
-  const rewrite: Rewrite = (image) => rules.reduce(rewritten, image);
+export const images: Member<readonly ImageOptions[]> = (objects, rules, _target, checkTime) => {
+  const rewrite: Rewrite = (image) => {
+    checkTime();
+    return rules.reduce(rewritten, image);
+  };
   return mapObjects(objects, (object) => (isCrd(object) ? object : (withImages(object, '', rewrite) as KubeObject)));
 };

@@ -9,6 +9,8 @@ export type Member<Options> = (
   objects: readonly SourcedObject[],
   options: Options,
   target: ResolvedTarget,
+  /** Throws once the render's time is up. Call it between slow steps. */
+  checkTime: () => void,
 ) => readonly SourcedObject[] | Promise<readonly SourcedObject[]>;
 
 /** Changes each object by itself, keeping its source. */

@@ -34,11 +34,11 @@ export async function targetOf(spec = {}) {
 
 /** A file's content is text, bytes, an object or a list of objects. */
 export async function render(files, spec = {}) {
-  return renderBundle(await unpacked(files), { target: await targetOf(spec) });
+  return renderBundle(await unpacked(files), { target: await targetOf(spec), clock: Date.now });
 }
 
 export async function plan(files, spec = {}) {
-  return (await planBundle(await unpacked(files), { target: await targetOf(spec) })).steps;
+  return (await planBundle(await unpacked(files), { target: await targetOf(spec), clock: Date.now })).steps;
 }
 
 /** The message of the InputError that the work ends in. */

@@ -1,6 +1,7 @@
 import type { ResolvedTarget } from '../../config/resolved-target.ts';
 import { LIMITS } from '../../kube/limits.ts';
 import { InputError, throwIfAny } from '../../kube/problem.ts';
+import { ParseBudget } from '../../kube/yaml/parse-budget.ts';
 import { embeddedStep, referringSteps, type Step } from '../../plan/step.ts';
 import type { UnpackedBundle } from '../../plan/unpacked-bundle.ts';
 import { type Struct, withLazyModules } from '../../template/index.ts';
@@ -75,6 +76,8 @@ function rendererFor(
     const drawer = new Drawer(answers, entropy);
     const host = { target, drawer, startedAt: timer.startedAt };
     const texts = compiled.render({ host, values, capabilities, now: () => now, clock: timer.read });
+    const budget = new ParseBudget();
+    for (const [name, text] of texts) budget.spend(name, text);
     return { drawer, files: texts.map(([name, text]) => output.file(name, text)) };
   };
   return {

@@ -3,6 +3,7 @@ import { applyValueFlags } from '../../config/set-flags.ts';
 import { mergeValues, readValues } from '../../config/values.ts';
 import type { JsonMap } from '../../kube/json.ts';
 import { InputError, type Problem } from '../../kube/problem.ts';
+import { ParseBudget } from '../../kube/yaml/parse-budget.ts';
 import { embeddedStep } from '../../plan/step.ts';
 import type { Format, Plan, RenderContext } from '../format.ts';
 import { loadTasks } from './load-tasks.ts';
@@ -36,6 +37,8 @@ export const nodeFormat: Format<JsonMap> = {
   async unpack(bundle) {
     const files = new Map([...bundle.files].filter(([path]) => path.startsWith('model/')));
     if (modelOf(files).size === 0) throw new InputError({ message: 'the bundle has no model/ folder' });
+    const budget = new ParseBudget();
+    for (const [path, content] of files) budget.spend(path, content);
     const [file, bytes] = [...bundle.files].find(([path]) => /^values\.ya?ml$/i.test(path)) ?? [];
     const values = file && bytes ? readValues(file, bytes) : {};
     if (file && bytes) await checkValues(values, readDocuments(file, bytes)[0]?.origin ?? { file });

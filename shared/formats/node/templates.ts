@@ -2,6 +2,7 @@ import { decodeText } from '../../kube/decode.ts';
 import { isMap, type Json } from '../../kube/json.ts';
 import { LIMITS, MIB } from '../../kube/limits.ts';
 import { InputError } from '../../kube/problem.ts';
+import { timeLimit } from '../../kube/time-limit.ts';
 import { Run, TemplateSet, type Value, type ValueMap } from '../../template/index.ts';
 import type { RenderContext } from '../format.ts';
 import { type NodeHost, nodeFunctions } from './functions.ts';
@@ -39,10 +40,11 @@ function valueOfSetting(value: Json): Value {
   return Object.fromEntries(entries.map(([key, item]) => [key, valueOfSetting(item)]));
 }
 
-/** Past the limits of time or output, every further template is refused without being run. */
+/** The templates share the limits of time and output. Past those, every further one is refused without being run. */
 export function rendererFor(values: NodeValues, tags: ReadonlySet<string>, { now, clock }: RenderContext): Renderer {
   const spec = valueOfSetting(values.spec ?? {}) as ValueMap;
   const deadline = clock() + LIMITS.renderMs;
+  const limitedClock = timeLimit(clock);
   let length = 0;
   return (template) => {
     if (clock() > deadline || length > LIMITS.outputBytes) {
@@ -53,7 +55,7 @@ export function rendererFor(values: NodeValues, tags: ReadonlySet<string>, { now
       });
     }
     const host: NodeHost = { tags, values, spec, readSecret: false };
-    const text = new Run(parse(template), { host, now: () => now, clock }).execute(template.file, spec);
+    const text = new Run(parse(template), { host, now: () => now, clock: limitedClock }).execute(template.file, spec);
     length += text.length;
     return { text: text.replaceAll('<no value>', ''), holdsSecret: host.readSecret };
   };

@@ -77,6 +77,7 @@ export function filesOfConfigMap({ object, source }: SourcedObject, budget: Unpa
     if (typeof text !== 'string') throw new InputError({ file, message: `must be a string in ${nameOf(object)}` });
     const bytes = isPacked ? expand(file, text, budget) : Buffer.from(text);
     budget.spend(file, bytes.length);
+    budget.spendContent(file, bytes, true);
     if (key === 'properties.yaml') files.properties = [file, bytes];
     else if (key === 'dependencies.yaml') files.dependencies = [file, bytes];
     else if (isObjectFile(key, bytes)) files.manifests.push([file, bytes]);

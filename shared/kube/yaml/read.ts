@@ -3,6 +3,7 @@ import { InputError } from '../problem.ts';
 import { readBlocks } from './block-reader.ts';
 import { type ReadOptions, readFully } from './full-reader.ts';
 import { readJsonValues } from './json-reader.ts';
+import { ParseBudget } from './parse-budget.ts';
 import { type DocumentSource, normalise, splitDocuments } from './source.ts';
 import { type AliasBudget, newAliasBudget } from './tree.ts';
 
@@ -47,6 +48,7 @@ export function readYamlDocuments(text: string, file: string, options: DocumentO
 
 /** The first document, or null if it is empty. Like Go, it never looks at what follows. */
 export function readYaml(text: string, file: string): Json {
+  new ParseBudget().spend(file, text);
   const [source] = splitDocuments(normalise(text));
   if (source === undefined) return null;
   const document =

@@ -15,6 +15,8 @@ const AFTER_LINE_BREAKS = /(?<=[\n\u2028\u2029])(?=[^\n\u2028\u2029])/;
 const SPACE_AT_LINE_END = / (?:[\n\u2028\u2029]|$)/;
 const SPACE_BESIDE_UNICODE_BREAK = / [\u2028\u2029]|[\u2028\u2029] /;
 const TO_ESCAPE = /["\\]|[^ -~\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffd]/gu;
+/** `replace` holds all its matches at once, so a long text is escaped a stretch at a time. */
+const STRETCH = /.{1,20000}/gsu;
 
 const ESCAPES = new Map(
   [...'\0\x07\b\t\n\v\f\r\x1b"\\\x85\xa0\u2028\u2029'].map((char, index) => [char, `\\${'0abtnvfre"\\N_LP'[index]}`]),
@@ -62,7 +64,12 @@ function fold(text: string, column: number, indent: number, escapesSpace = false
 
 export function doubleQuoted(text: string, column: number, indent: number): string {
   // Go escapes every character of a string that starts with a byte order mark.
-  const escaped = text.replace(text[0] === '\ufeff' ? /./gsu : TO_ESCAPE, escapeChar);
+  const toEscape = text[0] === '\ufeff' ? /./gsu : TO_ESCAPE;
+  let escaped = '';
+  for (const stretch of text.match(STRETCH) ?? []) {
+    escaped += stretch.replace(toEscape, escapeChar);
+    checkOutputSize(escaped.length);
+  }
   return `"${fold(escaped, column + 1, indent, true)}"`;
 }
 

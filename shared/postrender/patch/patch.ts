@@ -35,8 +35,12 @@ function hintFor({ target, merge }: PatchOptions, objects: readonly KubeObject[]
 }
 
 /** A patch that matches nothing is an error, so that an upgrade which renames an object cannot shed it unnoticed. */
-export const patch: Member<PatchOptions> = async (objects, options, target) => {
-  const matches = await matcherOf(options, target.namespace);
+export const patch: Member<PatchOptions> = async (objects, options, target, checkTime) => {
+  const matcher = await matcherOf(options, target.namespace);
+  const matches = (object: KubeObject): boolean => {
+    checkTime();
+    return matcher(object);
+  };
   const plain = objects.map(({ object }) => object);
   if (!plain.some(matches)) throw new InputError({ message: `matches no object${hintFor(options, plain)}` });
   return objects.flatMap((entry) => (matches(entry.object) ? patched(entry, options) : entry));

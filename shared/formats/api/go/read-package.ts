@@ -7,6 +7,8 @@ import type { SourceTree } from './source-tree.ts';
 
 /** Files with none of these, such as conversions and clients, are not worth parsing. */
 const MAY_MATTER = /\btype\b|\bconst\b|\bMarshal(?:JSON|Text)\b|\/\/[ \t]*\+/;
+/** Kubernetes packages keep megabytes of methods in this file, and no types. */
+const PROTOBUF_METHODS = 'generated.pb.go';
 
 function readFiles(tree: SourceTree, folder: string, parse: ParseGo): GoFile[] {
   const nameOf = (path: string): string => {
@@ -15,8 +17,10 @@ function readFiles(tree: SourceTree, folder: string, parse: ParseGo): GoFile[] {
   };
   const problems: Problem[] = [];
   const files = tree.sourcesIn(folder).flatMap(({ file, text }) => {
+    if (!MAY_MATTER.test(text) || posix.basename(file) === PROTOBUF_METHODS) return [];
+    tree.countAsParsed({ file, text });
     try {
-      return MAY_MATTER.test(text) ? [parse(`${text}\n`, (root) => readGoFile(root, file, nameOf))] : [];
+      return [parse(`${text}\n`, (root) => readGoFile(root, file, nameOf))];
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       problems.push(...error.problems);

@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
 import type { BundleFiles } from '../../../bundle/bundle.ts';
 import { decodeText } from '../../../kube/decode.ts';
+import { LIMITS, MIB } from '../../../kube/limits.ts';
+import { InputError } from '../../../kube/problem.ts';
 import { isBuilt } from './build-constraint.ts';
 import { hasApiMarkers, isGoSource } from './source-files.ts';
 
@@ -38,6 +40,7 @@ export class SourceTree {
   readonly #sources = new Map<string, SourceFile[]>();
   readonly #located = new Map<string, Located | undefined>();
   #byRelativePath: Map<string, string> | undefined;
+  #parsedLength = 0;
 
   constructor(files: BundleFiles) {
     this.#files = files;
@@ -71,6 +74,17 @@ export class SourceTree {
       this.#sources.set(folder, sources);
     }
     return sources;
+  }
+
+  /** Call it before a file is parsed, which can take a hundred times its size in memory. */
+  countAsParsed({ file, text }: SourceFile): void {
+    this.#parsedLength += text.length;
+    if (text.length > LIMITS.goFileBytes) {
+      throw new InputError({ file, message: `is past the limit of ${LIMITS.goFileBytes / MIB} MiB for a Go file` });
+    }
+    if (this.#parsedLength > LIMITS.goBytes) {
+      throw new InputError({ file, message: `takes the API packages past the limit of ${LIMITS.goBytes / MIB} MiB` });
+    }
   }
 
   packageNameIn(folder: string): string | undefined {

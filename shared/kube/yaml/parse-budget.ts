@@ -1,0 +1,50 @@
+// Parsed YAML can take a hundred times the memory of its text, so a limit in bytes does not bound it.
+import { LIMITS } from '../limits.ts';
+import { InputError } from '../problem.ts';
+
+type Text = string | Uint8Array;
+
+const [LINE_FEED, CARRIAGE_RETURN, SPACE, DASH, QUESTION_MARK] = [10, 13, 32, 45, 63];
+const IS_MARK = Uint8Array.from({ length: 128 }, (_, code) =>
+  Number("\n\r\t:,[{\\'".includes(String.fromCharCode(code))),
+);
+/** A document costs as much as this many values, since it may become an object or a warning. */
+const MARKS_PER_DOCUMENT = 20;
+
+/** A value takes two characters or more, so text this short cannot cost more than the limit allows. */
+const UNCOUNTED_LENGTH = 2 * LIMITS.marks;
+
+/** Counts the places where a value, a line or an escape may start, wherever they stand. It stops once past `most`. */
+export function countMarks(text: Text, most: number): number {
+  let [marks, last, dashes] = [0, 0, 0];
+  for (let at = 0; at < text.length && marks <= most; at++) {
+    const code = typeof text === 'string' ? text.charCodeAt(at) : (text[at] as number);
+    // Without its zero bytes, UTF-16 reads like ASCII.
+    if (code === 0) continue;
+    if (code === SPACE) marks += Number(last === DASH || last === QUESTION_MARK);
+    else if (code < IS_MARK.length && (code !== LINE_FEED || last !== CARRIAGE_RETURN))
+      marks += IS_MARK[code] as number;
+    dashes = code === DASH && (dashes > 0 || last === LINE_FEED) ? dashes + 1 : 0;
+    if (dashes === 3) marks += MARKS_PER_DOCUMENT;
+    last = code;
+  }
+  return marks;
+}
+
+/** How much YAML or JSON may still be parsed. Most bundles are too small to be counted at all. */
+export class ParseBudget {
+  readonly #uncounted: Text[] = [];
+  #length = 0;
+  #marksLeft: number = LIMITS.marks;
+
+  /** Call it before the text is parsed. */
+  spend(file: string, text: Text): void {
+    this.#uncounted.push(text);
+    this.#length += text.length;
+    if (this.#length <= UNCOUNTED_LENGTH) return;
+    for (const each of this.#uncounted.splice(0)) this.#marksLeft -= countMarks(each, this.#marksLeft);
+    if (this.#marksLeft >= 0) return;
+    const message = `takes the YAML and JSON past the limit of ${LIMITS.marks / 1e6} million lines, keys, items and escapes`;
+    throw new InputError({ file, message });
+  }
+}
