@@ -4,10 +4,9 @@ import { DEFINITIONS, definitionOf } from '../../shared/formats/api/markers/defi
 import { misspelling } from '../../shared/formats/api/markers/misspelling.ts';
 import { parseMarker } from '../../shared/formats/api/markers/parse.ts';
 import { MarkerSyntaxError } from '../../shared/formats/api/markers/scanner.ts';
+import { fuzzing } from '../support/fuzzing.ts';
 
 const parse = (text) => parseMarker(text, definitionOf({ text }));
-const fuzzing = { seed: Number(process.env.FUZZ_SEED ?? 5), numRuns: Number(process.env.FUZZ_RUNS ?? 2000) };
-
 test.each([
   ['kubebuilder:default=plain words', 'plain words'],
   ['kubebuilder:default:="10m"', '10m'],
@@ -74,8 +73,8 @@ test('any text gives a value, a warning or a syntax error', () => {
       return error instanceof MarkerSyntaxError;
     }
   });
-  fc.assert(property, fuzzing);
-}, 900_000);
+  fc.assert(property, fuzzing(2000));
+});
 
 test('a value written in the grammar reads back', () => {
   const text = fc.string({ unit: 'binary' });
@@ -99,5 +98,5 @@ test('a value written in the grammar reads back', () => {
     return `{${Object.entries(item).map(([key, inner]) => `${write(key)}: ${write(inner)}`)}}`;
   };
   const readsBack = (item) => JSON.stringify(parse(`kubebuilder:default=${write(item)}`)) === JSON.stringify(item);
-  fc.assert(fc.property(value, readsBack), fuzzing);
-}, 900_000);
+  fc.assert(fc.property(value, readsBack), fuzzing(2000));
+});

@@ -1,10 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { applyValueFlags, filesNamedBy } from '../../shared/config/set-flags.ts';
+import { fuzzing } from '../support/fuzzing.ts';
 
 const apply = (flag, text, values = {}, files = undefined) => applyValueFlags(values, [{ flag, text, files }]);
-const fuzzing = { seed: 1, numRuns: Number(process.env.FUZZ_RUNS ?? 2000) };
-
 test('only plain integers, booleans and null are typed', () => {
   expect(apply('set', 'a=1,b=1.5,c=007,d=True,e=null,f={0,x}')).toEqual({
     a: 1n,
@@ -41,7 +40,7 @@ test('escaped keys and values come back as they were', () => {
       JSON.stringify(expected),
     );
   });
-  fc.assert(property, fuzzing);
+  fc.assert(property, fuzzing(2000));
 });
 
 test('any text is applied or refused, and the values handed in never change', () => {
@@ -58,5 +57,5 @@ test('any text is applied or refused, and the values handed in never change', ()
       expect(error.name).toBe('InputError');
     }
   });
-  fc.assert(property, fuzzing);
+  fc.assert(property, fuzzing(2000));
 });

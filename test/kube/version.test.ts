@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { nearest } from '../../shared/kube/suggest.ts';
 import { compareVersions, parseConstraint, parseVersion, satisfies } from '../../shared/kube/version.ts';
+import { fuzzing } from '../support/fuzzing.ts';
 
 test.each([
   ['>1.2', '1.2.5', false],
@@ -30,7 +31,7 @@ test('any text is read or refused, never thrown at', () => {
     const [constraint, parsed] = [parseConstraint(range), parseVersion(version) ?? parseVersion('1.0.0')];
     expect(constraint && satisfies(parsed, constraint)).toBeOneOf([undefined, true, false]);
   });
-  fc.assert(property, { seed: 1, numRuns: 3000 });
+  fc.assert(property, fuzzing(3000));
 });
 
 test.each([

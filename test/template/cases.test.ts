@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { bytesOfText, textOfBytes } from '../../shared/template/index.ts';
+import { fuzzing } from '../support/fuzzing.ts';
 import { casesOf, DATA } from './cases.ts';
 import { GENERATORS, soup } from './generators.ts';
 import { outputOf } from './render.ts';
@@ -21,7 +22,7 @@ test.each(Object.entries({ ...GENERATORS, soup }))(
       await outputOf(template, DATA);
       expect(DATA).toEqual(before);
     });
-    await fc.assert(leavesData, { seed: 1, numRuns: 200 });
+    await fc.assert(leavesData, fuzzing(200));
   },
 );
 

@@ -1,11 +1,5 @@
 import fc from 'fast-check';
 
-/** `FUZZ_RUNS=200000 FUZZ_SEED=7` turns the seeded properties into a longer search. */
-export const fuzzing = (runs) => ({
-  numRuns: Number(process.env.FUZZ_RUNS ?? runs),
-  seed: Number(process.env.FUZZ_SEED ?? 1),
-});
-
 const FRAGMENTS = [
   ...' \n\t\r:#-?,[]{}&*!|>\'"%@`\\=~._+/0189abeEnxyZé日😀\0\x1b\x7f\x85\xa0\u2028\u2029\ufeff\ufffe',
   ...[' ', ' ', '\n', '\n', '  ', ': ', ' #', '- ', '---', '...', '<<', 'yes', 'null', '0x1F', '1e3', '.inf', '1:30'],

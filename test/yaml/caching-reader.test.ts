@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createCachingReader } from '../../shared/kube/yaml/caching-reader.ts';
 import { readYamlDocuments } from '../../shared/kube/yaml/read.ts';
-import { edited, edits, fuzzing, yamlText } from './arbitraries.ts';
+import { fuzzing } from '../support/fuzzing.ts';
+import { edited, edits, yamlText } from './arbitraries.ts';
 
 const deployment = (name, image = 'registry.example/harbour/pilot:4.2.0') => `kind: Deployment
 metadata:

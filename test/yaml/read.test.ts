@@ -8,7 +8,8 @@ import { locateDocuments } from '../../shared/kube/yaml/locate.ts';
 import { readYaml, readYamlDocuments } from '../../shared/kube/yaml/read.ts';
 import { normalise, splitDocuments } from '../../shared/kube/yaml/source.ts';
 import { newAliasBudget } from '../../shared/kube/yaml/tree.ts';
-import { awkwardValue, editedYamlText, fuzzing } from './arbitraries.ts';
+import { fuzzing } from '../support/fuzzing.ts';
+import { awkwardValue, editedYamlText } from './arbitraries.ts';
 
 const read = (text) => readYamlDocuments(text, 'in.yaml');
 

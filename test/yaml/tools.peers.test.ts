@@ -10,7 +10,8 @@ import { splitDocuments } from '../../shared/kube/yaml/source.ts';
 import { newAliasBudget } from '../../shared/kube/yaml/tree.ts';
 import { writeGoYaml, writeManifests } from '../../shared/kube/yaml/write.ts';
 import { run, scratchFolder } from '../support/command.ts';
-import { awkwardValue, editedYamlText, fuzzing } from './arbitraries.ts';
+import { fuzzing } from '../support/fuzzing.ts';
+import { awkwardValue, editedYamlText } from './arbitraries.ts';
 
 async function output(argv, options = {}) {
   const { code, out, err } = await run(argv, options);

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readYaml, readYamlDocuments } from '../../shared/kube/yaml/read.ts';
 import { writeGoYaml, writeManifests, writeYaml } from '../../shared/kube/yaml/write.ts';
-import { awkwardValue, fuzzing } from './arbitraries.ts';
+import { fuzzing } from '../support/fuzzing.ts';
+import { awkwardValue } from './arbitraries.ts';
 
 const object = (name, spec) => ({ apiVersion: 'example.com/v1', kind: 'Crate', metadata: { name }, spec });
 const published = (objects) => Buffer.concat(writeManifests(objects)).toString();
