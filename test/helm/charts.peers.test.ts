@@ -207,6 +207,27 @@ describe('values and subcharts', () => {
       }),
     }));
 
+  test.each(['(merge (dict) .Values)', '.Values.m', '(deepCopy .Values)', 'nil', '"text"'])(
+    '%s in place of .Values keeps its type in later files',
+    (replacement) => {
+      const files = {
+        'values.yaml': 'm: {k: 1}',
+        'templates/z.yaml': `{{ $_ := set $ "before" .Values }}{{ $_ := set $ "Values" ${replacement} }}`,
+        ...show('typeOf .Values', 'toJson .Values', 'typeOf .before', 'typeOf .before.m'),
+      };
+      return expectSame({ ...files, ...subchart('db', files) });
+    },
+  );
+
+  test.each([
+    'merge .Values (dict)',
+    'mustMergeOverwrite (deepCopy .Values) (dict "m" (dict "k" 2))',
+    'set .Values "other" 1',
+    'unset .Values "other"',
+  ])('dig takes the result of %s', (expression) =>
+    expectSame({ 'values.yaml': 'm: {k: 1}', ...show(`dig "m" "k" "none" (${expression})`) }),
+  );
+
   test('the --set family', () =>
     expectSame(show('toJson .Values', 'typeOf .Values.int', 'typeOf .Values.json'), {
       values: 'list: [{keep: 1}, 2]\nmap: {keep: 1}',

@@ -104,12 +104,14 @@ export class CompiledChart {
     const templateReads = { count: 0 };
     const hostEffects = (): number => host.drawer.requests + templateReads.count;
     const run = new Run<Host>(this.#templates, { ...options, host: { ...host, scopeOf }, hostEffects });
+    // A template may put anything in place of `.Values`, and that keeps its own type.
+    const givenValues = new Map([...scopes].map(([member, { Values }]) => [member, Values as ValueMap]));
     const texts = new Map<string, string>();
     let previous: Member | undefined;
     try {
       for (const { name, member, template } of this.#files.values()) {
         const scope = scopes.get(member) as ValueMap;
-        const own = [scope, scope.Values as ValueMap];
+        const own = [scope, givenValues.get(member) as ValueMap];
         setTemplate(scope, template, templateReads);
         // The types of a subchart's maps depend on whose templates are running.
         if (member !== previous) run.calls?.forget();

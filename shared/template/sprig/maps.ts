@@ -6,6 +6,7 @@ import type { Run } from '../run.ts';
 import { sortedKeys } from '../utf8.ts';
 import {
   Boxed,
+  goTypeOf,
   isNilContainer,
   isTrue,
   isValueMap,
@@ -34,13 +35,24 @@ function pick(map: ValueMap, keys: string[]): ValueMap {
   return picked;
 }
 
-function dig(args: Value[]): Value {
+/**
+ * In Go, a function that returns the map which it was given returns it without its named type. Here a map has only one
+ * type, so `dig`, which insists on a plain map, accepts any that has been returned in that way.
+ */
+const returnedMaps = new WeakMap<Run, WeakSet<ValueMap>>();
+
+function returned(map: ValueMap, run: Run): ValueMap {
+  if (goTypeOf(map)) returnedMaps.set(run, (returnedMaps.get(run) ?? new WeakSet()).add(map));
+  return map;
+}
+
+function dig(args: Value[], run: Run): Value {
   if (args.length < 3) throw new Failure('dig needs at least three arguments');
   const keys = args.slice(0, -2);
   if (!keys.every((key) => typeof key === 'string')) throw new Failure("dig's keys must be strings");
   let value: Value | undefined = args.at(-1) as Value;
   for (const key of keys) {
-    if (!isValueMap(value) || typeOf(value) !== typeOf(NIL_MAP))
+    if (!isValueMap(value) || (typeOf(value) !== typeOf(NIL_MAP) && !returnedMaps.get(run)?.has(value)))
       throw new Failure(`dig expected map[string]interface {}; got ${typeOf(value)}`);
     value = getKey(value, key);
     if (value === undefined) return args.at(-2) as Value;
@@ -66,7 +78,7 @@ function merging(overwrites: boolean): TemplateFunction {
   return variadic(['map'], 'map', (first, sources, run) => {
     const target = first === NIL_MAP && sources.some((source) => source !== NIL_MAP) ? {} : first;
     for (const source of sources) mergeInto(target, source, overwrites, run, 0);
-    return target;
+    return returned(target, run);
   });
 }
 
@@ -92,13 +104,13 @@ export const maps: FunctionTable = {
   dict: variadic([], 'any', dict),
   get: fn(['map', 'string'], (map, key) => (Object.hasOwn(map, key) ? (map[key] as Value) : '')),
   hasKey: fn(['map', 'string'], (map, key) => Object.hasOwn(map, key)),
-  set: fn(['map', 'string', 'any'], (map, key, value, { changes }) => {
-    changes.set(map, key, value);
-    return map;
+  set: fn(['map', 'string', 'any'], (map, key, value, run) => {
+    run.changes.set(map, key, value);
+    return returned(map, run);
   }),
-  unset: fn(['map', 'string'], (map, key, { changes }) => {
-    changes.delete(map, key);
-    return map;
+  unset: fn(['map', 'string'], (map, key, run) => {
+    run.changes.delete(map, key);
+    return returned(map, run);
   }),
   pluck: variadic(['string'], 'map', (key, sources) =>
     sources.map((map) => getKey(map, key)).filter((value) => value !== undefined),
