@@ -52,6 +52,28 @@ test('one worker serves targets that enable different subcharts, whose CRDs are 
   ]);
 });
 
+test('a map that one target puts in place of .Values is as it was for the next', async () => {
+  const render = await openChart({
+    'values.yaml': 'm: {k: 1}',
+    'templates/z.yaml': '{{ if .Values.narrow }}{{ $_ := set $ "Values" .Values.m }}{{ end }}',
+    'templates/a.yaml': showing('a', ['dig "k" 0 (.Values.m | default .Values)']),
+  });
+  for (const narrow of [true, false]) expect((await render({ values: { narrow } })).data.a.k0).toBe('1');
+});
+
+test.each([
+  ['pre-upgrade', 'same', [undefined]],
+  ['post-install', 'same', [undefined]],
+  ['pre-upgrade', 'other', [undefined, 'pre-upgrade']],
+])('a %s hook gives way only to an object that it copies: %s', async (hook, text, expected) => {
+  const annotations = `annotations: {helm.sh/hook: ${hook}, helm.sh/hook-weight: "1"}`;
+  const { objects } = await renderChart({
+    'templates/a.yaml': object('ConfigMap', `a\n  ${annotations}`, { k: text }),
+    'templates/b.yaml': object('ConfigMap', 'a', { k: 'same' }),
+  });
+  expect(objects.map(({ metadata }) => metadata.annotations?.['helm.sh/hook'])).toEqual(expected);
+});
+
 test('with a Kubernetes version, capabilities are what it serves', async () => {
   const names = ['policy/v1beta1', 'policy/v1/PodDisruptionBudget', 'example.com/v1'];
   const has = (kubeVersion) =>

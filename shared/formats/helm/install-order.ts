@@ -1,6 +1,7 @@
 import { InputError, type Problem, throwIfAny } from '../../kube/problem.ts';
 import { compareText } from '../../kube/text.ts';
 import type { Manifest, RenderedFile } from './documents.ts';
+import { withoutCopies } from './hook-copies.ts';
 
 const KINDS = `PriorityClass Namespace NetworkPolicy ResourceQuota LimitRange PodSecurityPolicy PodDisruptionBudget
   ServiceAccount Secret SecretList ConfigMap StorageClass PersistentVolume PersistentVolumeClaim
@@ -33,5 +34,6 @@ export function inInstallOrder(files: readonly RenderedFile[]): Manifest[] {
     .sort(byKind)
     .splice(-1)
     .flatMap((manifest) => manifest.trimmed?.() ?? manifest);
-  return [...plain, ...last, ...hooks.sort(byKind)];
+  plain.push(...last);
+  return [...plain, ...withoutCopies(hooks.sort(byKind), plain)];
 }
