@@ -7,7 +7,7 @@ const FOLDER = 'dist/cli';
 
 /** Imports that are large and that most runs do not need. */
 const HEAVY =
-  /^(?:@aws-|@smithy\/|@kubernetes\/|(?:yaml|re2js|node-forge|bcryptjs|web-tree-sitter)$)|\/wasm\.ts$|\.generated\.json$/;
+  /^(?:@aws-|@smithy\/|@kubernetes\/|(?:yaml|re2js|bcryptjs|web-tree-sitter)$)|\/wasm\.ts$|\.generated\.json$/;
 
 const PROLOGUE = '"use strict";const __fileUrl=require("node:url").pathToFileURL(__filename).href;';
 
@@ -45,5 +45,7 @@ export async function buildCli(): Promise<void> {
     footer: { js: '})' },
   });
   await build({ ...asScript, entryPoints: ['cli/launcher.ts'], outfile: `${FOLDER}/lading.cjs`, banner: {} });
-  execFileSync(process.execPath, ['infra/build/save-bytecode.ts', FOLDER], { stdio: 'pipe' });
+  for (const command of ['run', 'render']) {
+    execFileSync(process.execPath, ['infra/build/save-bytecode.ts', FOLDER, command], { stdio: 'pipe' });
+  }
 }

@@ -1,14 +1,14 @@
-// V8 compiles a function when it is first called. So run the command on the examples, then save what was compiled.
+// V8 compiles a function when it is first called. So run a command on the examples, then save what was compiled.
 import { cpSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { CODE_CACHE, compileMain } from '../../cli/compile-main.ts';
+import { codeCacheFor, compileMain } from '../../cli/compile-main.ts';
 
-const built = resolve(process.argv[2] ?? '');
-const { main, script } = compileMain(built);
+const [folder = '', command] = process.argv.slice(2);
+const { main, script } = compileMain(resolve(folder), command);
 const scratch = mkdtempSync(join(tmpdir(), 'lading-build-'));
 cpSync('examples', scratch, { recursive: true });
-await main(['run', scratch]);
-await main(['render', join(scratch, 'bundles/shop/1.0.0')]);
-writeFileSync(join(built, CODE_CACHE), script.createCachedData());
+if (command === 'run') await main(['run', scratch]);
+for (const bundle of ['shop/1.0.0', 'greeter-operator/0.1.0']) await main(['render', join(scratch, 'bundles', bundle)]);
+writeFileSync(join(folder, codeCacheFor(command)), script.createCachedData());
 rmSync(scratch, { recursive: true });
