@@ -1,4 +1,5 @@
 import type { Owner, ResolvedTarget } from '../config/resolved-target.ts';
+import { isMap, type JsonMap } from '../kube/json.ts';
 import {
   BUNDLE_ANNOTATION,
   FLUX_PRUNE_ANNOTATION,
@@ -49,14 +50,30 @@ function ownerMarker(owner: Owner, target: ResolvedTarget, scopeOf: ScopeOf): Ma
       : withMarks(object, 'annotations', annotations);
 }
 
+/**
+ * Objects that share their labels still share them afterwards, so that they are written once. What is not a map is
+ * left for the checks to report.
+ */
+function adding(marks: JsonMap): (existing: JsonMap | undefined) => JsonMap {
+  const results = new Map<JsonMap, JsonMap>();
+  return (existing) => {
+    if (!isMap(existing)) return existing ?? marks;
+    const result = results.get(existing) ?? { ...existing, ...marks };
+    results.set(existing, result);
+    return result;
+  };
+}
+
 /** Marks an object with its target, its bundle and the target's owner, if it has one. */
 export function markerFor(target: ResolvedTarget, scopeOf: ScopeOf): Marker {
-  const labels = { [TARGET_LABEL]: labelValueFor(target.name) };
-  const ordinary = { [BUNDLE_ANNOTATION]: target.bundleName };
-  const kept = { ...ordinary, [FLUX_PRUNE_ANNOTATION]: 'disabled' };
+  const addLabel = adding({ [TARGET_LABEL]: labelValueFor(target.name) });
+  const addOrdinary = adding({ [BUNDLE_ANNOTATION]: target.bundleName });
+  const addKept = adding({ [BUNDLE_ANNOTATION]: target.bundleName, [FLUX_PRUNE_ANNOTATION]: 'disabled' });
   const markOwner = target.owner && ownerMarker(target.owner, target, scopeOf);
   return (object) => {
-    const marked = withMarks(withMarks(object, 'labels', labels), 'annotations', isKept(object) ? kept : ordinary);
+    const { metadata } = object;
+    const annotations = (isKept(object) ? addKept : addOrdinary)(metadata.annotations);
+    const marked = { ...object, metadata: { ...metadata, labels: addLabel(metadata.labels), annotations } };
     return markOwner ? markOwner(marked) : marked;
   };
 }

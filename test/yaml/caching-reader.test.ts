@@ -35,6 +35,25 @@ test('gives what the plain reader gives, whatever it read before', () => {
   fc.assert(agree, fuzzing(1500));
 });
 
+test('gives what the plain reader gives for files that change alike', () => {
+  const agree = fc.property(yamlText, edits, edits, edits, (text, ...changes) => {
+    const read = createCachingReader();
+    const [common, first, second] = changes.map((each) => edited(text, each));
+    for (const [at, variant] of [text, text, common, common, first, second, second, first].entries()) {
+      expect(outcome((each, file) => read(each, file, at % 2), variant)).toEqual(outcome(readYamlDocuments, variant));
+    }
+  });
+  fc.assert(agree, fuzzing(1000));
+});
+
+test('parses once a block that has changed in the same way in two files', () => {
+  const read = createCachingReader();
+  for (const file of ['a.yaml', 'b.yaml']) read(deployment('east'), file);
+  const [first, second] = ['a.yaml', 'b.yaml'].map((file) => read(deployment(file, 'another/image'), file));
+  expect(containersOf(first)[0].image).toBe('another/image');
+  expect(containersOf(second)).toBe(containersOf(first));
+});
+
 test.each(['    command: run\n', '  - name: more\n', '      continued\n', '  replicas: 2\n'])(
   'notices that a known block goes on with %j',
   (more) => {

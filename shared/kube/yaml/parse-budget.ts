@@ -11,8 +11,7 @@ const IS_MARK = Uint8Array.from({ length: 128 }, (_, code) =>
 /** A document costs as much as this many values, since it may become an object or a warning. */
 const MARKS_PER_DOCUMENT = 20;
 
-/** A value takes two characters or more, so text this short cannot cost more than the limit allows. */
-const UNCOUNTED_LENGTH = 2 * LIMITS.marks;
+const SHORTEST_VALUE = 2;
 
 /** Counts the places where a value, a line or an escape may start, wherever they stand. It stops once past `most`. */
 export function countMarks(text: Text, most: number): number {
@@ -31,18 +30,21 @@ export function countMarks(text: Text, most: number): number {
   return marks;
 }
 
-/** How much YAML or JSON may still be parsed. Most bundles are too small to be counted at all. */
+/** How much YAML or JSON may still be parsed. Text that is too short to hold too many values is not counted. */
 export class ParseBudget {
   readonly #uncounted: Text[] = [];
-  #length = 0;
+  #uncountedLength = 0;
   #marksLeft: number = LIMITS.marks;
 
   /** Call it before the text is parsed. */
   spend(file: string, text: Text): void {
     this.#uncounted.push(text);
-    this.#length += text.length;
-    if (this.#length <= UNCOUNTED_LENGTH) return;
-    for (const each of this.#uncounted.splice(0)) this.#marksLeft -= countMarks(each, this.#marksLeft);
+    this.#uncountedLength += text.length;
+    while (this.#marksLeft >= 0 && this.#uncountedLength > SHORTEST_VALUE * this.#marksLeft) {
+      const counted = this.#uncounted.pop() as Text;
+      this.#uncountedLength -= counted.length;
+      this.#marksLeft -= countMarks(counted, this.#marksLeft);
+    }
     if (this.#marksLeft >= 0) return;
     const message = `takes the YAML and JSON past the limit of ${LIMITS.marks / 1e6} million lines, keys, items and escapes`;
     throw new InputError({ file, message });

@@ -1,4 +1,3 @@
-import { isIP } from 'node:net';
 import { Failure, type FunctionTable, fn, type GoType, type Run, Struct, type Value } from '../../../template/index.ts';
 import type { KeyType } from '../../format.ts';
 import type { Host } from '../host.ts';
@@ -79,8 +78,13 @@ function authority(commonName: string, days: number): Order {
   return { commonName, days, ips: [], dnsNames: [], isCa: true };
 }
 
+/** Few charts get here, and importing Node's network code costs every one of them milliseconds. */
+function isIpAddress(value: Value): boolean {
+  return typeof value === 'string' && !value.includes('%') && process.getBuiltinModule('node:net').isIP(value) !== 0;
+}
+
 function leaf(commonName: string, ips: Value[], dnsNames: Value[], days: number): Order {
-  if (!ips.every((ip) => typeof ip === 'string' && isIP(ip) && !ip.includes('%'))) {
+  if (!ips.every(isIpAddress)) {
     throw new Failure("one of the certificate's IP addresses is not an IP address");
   }
   if (!dnsNames.every((name) => typeof name === 'string' && /^\p{ASCII}*$/u.test(name))) {

@@ -1,5 +1,4 @@
 import { createHash, type KeyObject, sign, X509Certificate } from 'node:crypto';
-import { isIPv4 } from 'node:net';
 import { Failure } from '../../../template/index.ts';
 import { childrenOf, contentsOf, descend, element, objectId, sequence, TAG, toPem } from './der.ts';
 import { ED25519, publicKeyInfo } from './keys.ts';
@@ -119,7 +118,7 @@ function timeOf(date: Date): Buffer {
 }
 
 function addressBytes(ip: string): Buffer {
-  if (isIPv4(ip)) return Buffer.from(ip.split('.').map(Number));
+  if (!ip.includes(':')) return Buffer.from(ip.split('.').map(Number));
   const canonical = new URL(`http://[${ip}]`).hostname.slice(1, -1);
   const [head = '', tail = ''] = canonical
     .split('::')
