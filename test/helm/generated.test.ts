@@ -97,6 +97,22 @@ describe('a value is known by where it lands', () => {
     },
   );
 
+  test('short values stay in their places though a probe draws one that begins alike', async () => {
+    const render = release();
+    const version = (...names) => {
+      const text = names.map((name) => `(printf "${name} = %s\\n" (randAscii 7))`).join(' ');
+      return object('Secret', 's', { file: `{{ print ${text} | b64enc }}` });
+    };
+    const lines = ({ data }) => decoded(data.s.file).trimEnd().split('\n');
+    const { bytes } = testEntropy();
+    // The first six bytes choose the first character, and the last six the last.
+    const fixed = Buffer.of(0, 0, 0, 0, 0, 3);
+    const entropy = { bytes: (count) => Buffer.concat([fixed, bytes(count - 12), fixed]) };
+    const [db, cache] = lines(await render(version('db', 'cache'), {}, { entropy }));
+    expect(db).toMatch(/^db = #/);
+    expect(lines(await render(version('cache', 'db')))).toEqual([cache, db]);
+  });
+
   test('a password made of two draws stays whole when a second one, written twice, leaves its field', async () => {
     const render = release();
     const password = '(print (randAlpha 3) (randAlphaNum 9))';

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import type { KubeObject } from '../../../kube/object.ts';
 import { sha256 } from '../../../kube/text.ts';
 import type { Answer, Draw } from './draws.ts';
@@ -82,14 +83,28 @@ function sealsOf({ files }: Pass, namespace: string): (place: Pick<Field, 'objec
   };
 }
 
-/** A change that is longer than the value, as after hashing or shuffling, says nothing about its position. */
-function findOf(draw: Draw, { object, field, ...change }: Change): Find {
-  const isEncoded = object.startsWith('Secret/') && /^[A-Za-z0-9+/]*=*$/.test(change.text);
-  const [text = '', other = ''] = [change.text, change.other].map((each) =>
-    isEncoded ? Buffer.from(each, 'base64').toString('latin1') : each,
-  );
+/** A Secret's field is looked at decoded if it is the base64 of text. Random letters may pass for base64, but not of text. */
+function plainTexts({ object, text, other }: Change): [text: string, other: string] {
+  if (!object.startsWith('Secret/') || !/^[A-Za-z0-9+/]*=*$/.test(text)) return [text, other];
+  const [bytes, otherBytes] = [Buffer.from(text, 'base64'), Buffer.from(other, 'base64')];
+  return isUtf8(bytes) && isUtf8(otherBytes)
+    ? [bytes.toString('latin1'), otherBytes.toString('latin1')]
+    : [text, other];
+}
+
+/** Two values may begin alike by chance, so the value itself, where it can be seen, says where the change starts. */
+function startOfChange(text: string, other: string, value: string): number {
   let start = 0;
   while (start < text.length && text[start] === other[start]) start++;
+  const seenAt = text.lastIndexOf(value, start);
+  return seenAt >= 0 && seenAt + value.length > start ? seenAt : start;
+}
+
+/** A change that is longer than the value, as after hashing or shuffling, says nothing about its position. */
+function findOf(draw: Draw, change: Change): Find {
+  const { object, field } = change;
+  const [text, other] = plainTexts(change);
+  const start = startOfChange(text, other, draw.material.text);
   const end = start + draw.material.text.length;
   const isLocal = other.endsWith(text.slice(end)) || other.startsWith(text.slice(end, end + AGREEMENT_LENGTH), end);
   const context = text.slice(Math.max(start - CONTEXT_LENGTH, 0), start);
