@@ -228,6 +228,17 @@ describe('values and subcharts', () => {
     expectSame({ 'values.yaml': 'm: {k: 1}', ...show(`dig "m" "k" "none" (${expression})`) }),
   );
 
+  test.each([0, 1, 4096, 9001])('a file of %i bytes prints as numbers', (length) => {
+    const printed = [
+      'toString .Files',
+      ...['%v', '%#v', '%03d', '%f'].map((verb) => `printf "${verb}" (.Files.GetBytes "f")`),
+    ];
+    return expectSame({
+      f: 'aé\n'.repeat(length).slice(0, length),
+      ...show(...printed.map((each) => `${each} | sha256sum`)),
+    });
+  });
+
   test('the --set family', () =>
     expectSame(show('toJson .Values', 'typeOf .Values.int', 'typeOf .Values.json'), {
       values: 'list: [{keep: 1}, 2]\nmap: {keep: 1}',

@@ -1,20 +1,11 @@
 import { checkSize, deeper } from '../budget.ts';
 import { sortedKeys, textOfBytes } from '../utf8.ts';
-import {
-  Bytes,
-  elementsOf,
-  goTypeOf,
-  Integer,
-  isNilContainer,
-  Struct,
-  typeOf,
-  type Value,
-  type ValueMap,
-} from '../value.ts';
+import { Bytes, byte, goTypeOf, Integer, isNilContainer, Struct, typeOf, type Value, type ValueMap } from '../value.ts';
 import { floatText } from './format-float.ts';
 import { type Directive, formatFloat, formatInteger, formatString, pad } from './format-scalar.ts';
 
 const PLAIN: Directive = { verb: 'v' };
+const BYTES_AT_ONCE = 4096;
 
 /** A value as `%v` prints it. */
 export function sprint(value: Value): string {
@@ -46,6 +37,24 @@ export function joinTexts<Item>(
     return text;
   });
   return texts.join(separator);
+}
+
+/** A chart that prints `$`, if only by mistake as a key of a `dict`, prints every byte of every one of its files. */
+function joinBytes({ data }: Bytes, separator: string, textOf: (item: Value) => string): string {
+  const texts = new Array<string>(256);
+  const starts = Array.from({ length: Math.ceil(data.length / BYTES_AT_ONCE) }, (_, at) => at * BYTES_AT_ONCE);
+  return joinTexts(starts, separator, (start) => {
+    const parts: string[] = [];
+    let length = 0;
+    for (const code of data.subarray(start, start + BYTES_AT_ONCE)) {
+      const text = texts[code] ?? textOf(byte(code));
+      texts[code] = text;
+      length += text.length;
+      parts.push(text);
+    }
+    checkSize(length);
+    return parts.join(separator);
+  });
 }
 
 /** Applies a directive to a value, or to each element of it. A verb that does not fit is reported in the text. */
@@ -93,9 +102,8 @@ function formatContainer(value: Value[] | ValueMap | Bytes | Struct, directive: 
     );
     return `${name.startsWith('*') ? '&' : ''}${goSyntax ? name.replace('*', '') : ''}{${fields}}`;
   }
-  const elements = elementsOf(value);
-  if (elements) {
-    const items = joinTexts(elements, separator, format);
+  if (value instanceof Bytes || Array.isArray(value)) {
+    const items = value instanceof Bytes ? joinBytes(value, separator, format) : joinTexts(value, separator, format);
     return goSyntax ? `${value instanceof Bytes ? '[]byte' : typeOf(value)}{${items}}` : `[${items}]`;
   }
   const map = value as ValueMap;
