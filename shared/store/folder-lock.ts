@@ -1,4 +1,8 @@
-import { readFileSync, rmSync, unlinkSync, writeFileSync } from 'node:fs';
+// A lock is a folder with one file in it, named after the process that holds it. Passing that file on by renaming it
+// is atomic, and costs far less than making and deleting a file for each write.
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+
+const FREE = 'free';
 
 /** A lock is held for two system calls, so a holder that seems alive for this long is a reused process id. */
 const PATIENCE_MS = 10_000;
@@ -15,42 +19,54 @@ export function isOtherLiveProcess(pid: number): boolean {
   }
 }
 
-function tryLock(path: string): boolean {
+function unlessAbsent<Result>(call: () => Result): Result | undefined {
   try {
-    writeFileSync(path, String(process.pid), { flag: 'wx' });
-    return true;
-  } catch (error) {
-    if (errorCode(error) === 'EEXIST') return false;
-    throw error;
-  }
-}
-
-/** The holder's process id; 0 if it has not written that yet; undefined if the lock is free. */
-function holderOf(path: string): number | undefined {
-  try {
-    return Number(readFileSync(path, 'utf8'));
+    return call();
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return undefined;
     throw error;
   }
 }
 
-/** Runs synchronous work while no other process holds the lock. A lock left by a killed process is taken over. */
-export function withLock<Result>(path: string, work: () => Result): Result {
+function takeFrom(holder: string, lock: string): boolean {
+  return unlessAbsent(() => renameSync(`${lock}/${holder}`, `${lock}/${process.pid}`) ?? true) ?? false;
+}
+
+function holderOf(lock: string): string | undefined {
+  return unlessAbsent(() => readdirSync(lock))?.find((name) => name === FREE || /^\d+$/.test(name));
+}
+
+/** A folder cannot be renamed over one that holds a file, so of several processes only one succeeds. */
+function create(lock: string, draft: string): void {
+  try {
+    mkdirSync(draft, { recursive: true });
+    writeFileSync(`${draft}/${FREE}`, '');
+    renameSync(draft, lock);
+  } catch (error) {
+    if (holderOf(lock) === undefined) throw error;
+  } finally {
+    rmSync(draft, { recursive: true, force: true });
+  }
+}
+
+/**
+ * Runs synchronous work while no other process holds the lock. A lock left by a killed process is taken over.
+ * `draft` is a path of this process's own, beside the lock.
+ */
+export function withLock<Result>(lock: string, draft: string, work: () => Result): Result {
   const giveUpAt = Date.now() + PATIENCE_MS;
-  while (!tryLock(path)) {
-    const holder = holderOf(path);
-    if (holder === undefined) continue;
-    if (Date.now() < giveUpAt && (holder === 0 || isOtherLiveProcess(holder))) {
+  for (let holder: string | undefined = FREE; ; holder = holderOf(lock)) {
+    if (holder === undefined) {
+      create(lock, draft);
+    } else if (holder !== FREE && Date.now() < giveUpAt && isOtherLiveProcess(Number(holder))) {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
-      continue;
+    } else if (takeFrom(holder, lock)) {
+      break;
     }
-    // Under a lock of its own, or two takers could each remove the lock that the other has just won.
-    withLock(`${path}.${holder}`, () => holderOf(path) === holder && rmSync(path, { force: true }));
   }
   try {
     return work();
   } finally {
-    unlinkSync(path);
+    renameSync(`${lock}/${process.pid}`, `${lock}/${FREE}`);
   }
 }

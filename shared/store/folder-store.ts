@@ -150,8 +150,8 @@ export class FolderStore implements Store {
     const scratch = `${this.root}/.lading`;
     mkdirSync(scratch, { recursive: true });
     for (const name of readdirSync(scratch)) {
-      const pid = /^draft-(\d+)$/.exec(name)?.[1];
-      if (pid && !isOtherLiveProcess(Number(pid))) rmSync(`${scratch}/${name}`, { force: true });
+      const pid = /^draft-(\d+)/.exec(name)?.[1];
+      if (pid && !isOtherLiveProcess(Number(pid))) rmSync(`${scratch}/${name}`, { recursive: true, force: true });
     }
     return scratch;
   }
@@ -167,7 +167,7 @@ export class FolderStore implements Store {
       return etagOf(statSync(path));
     };
     if (expect === undefined) return moveIntoPlace();
-    return withLock(`${this.#scratch}/lock`, () => {
+    return withLock(`${this.#scratch}/lock`, `${draft}-lock`, () => {
       const current = statOf(path);
       if ((current ? etagOf(current) : null) !== expect) throw new ConflictError(key);
       return moveIntoPlace();
