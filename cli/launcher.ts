@@ -1,8 +1,10 @@
 #!/usr/bin/env node
 import { compileMain } from './compile-main.ts';
+import { optimiseLater } from './engine.ts';
 
 void compileMain(import.meta.dirname, process.argv[2])
-  .main(process.argv.slice(2))
+  .main(process.argv.slice(2), optimiseLater)
   .then((code) => {
-    process.exitCode = code;
+    // Once all is written, leave without the milliseconds that Node would spend taking its heap apart.
+    process.once('beforeExit', () => process.exit(code));
   });

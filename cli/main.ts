@@ -33,7 +33,7 @@ function print(text: string): number {
   return 0;
 }
 
-async function dispatch([name, ...args]: string[]): Promise<number> {
+async function dispatch([name, ...args]: string[], onLoaded?: () => void): Promise<number> {
   if (name === undefined) {
     process.stderr.write(overview());
     return 2;
@@ -49,6 +49,7 @@ async function dispatch([name, ...args]: string[]): Promise<number> {
   const { positionals, values } = readArguments(command, args);
   if (values.help) return print(commandHelp(name, command));
   checkOperands(command.operands, positionals);
+  onLoaded?.();
   return command.run(positionals, values);
 }
 
@@ -60,11 +61,11 @@ function report(error: unknown): number {
   return 2;
 }
 
-/** Runs a command line, and gives the exit code. */
-export function main(args: string[]): Promise<number> {
+/** Runs a command line, and gives the exit code. `onLoaded` is called between loading the command and running it. */
+export function main(args: string[], onLoaded?: () => void): Promise<number> {
   // A reader such as `head` may close the pipe early, which is not a failure.
   process.stdout.on('error', (error: NodeJS.ErrnoException) =>
     process.exit(error.code === 'EPIPE' ? 0 : report(error)),
   );
-  return dispatch(args).catch(report);
+  return dispatch(args, onLoaded).catch(report);
 }

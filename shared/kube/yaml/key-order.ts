@@ -1,10 +1,9 @@
 import { compareText } from '../text.ts';
 
-const LETTER = /\p{L}/uy;
-
 function isLetterAt(text: string, index: number): boolean {
-  LETTER.lastIndex = index;
-  return LETTER.test(text);
+  const character = text.slice(index, index + 2);
+  // Compiling the Unicode class takes a millisecond, and few keys need it.
+  return (character < '\x80' ? /^[A-Za-z]/ : /^\p{L}/u).test(character);
 }
 
 function isDigitAt(text: string, index: number): boolean {

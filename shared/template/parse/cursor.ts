@@ -17,7 +17,6 @@ export const PIPE = 0x7c;
 const CLOSE_BRACE = 0x7d;
 
 const ASCII_WORD = /\w*/y;
-const UNICODE_WORD = /[\p{L}\p{Nd}_]*/uy;
 
 export function isSpace(code: number): boolean {
   return code === 0x20 || code === 0x0a || code === 0x09 || code === 0x0d;
@@ -80,7 +79,7 @@ export class Cursor {
     ASCII_WORD.lastIndex = start;
     ASCII_WORD.test(text);
     this.at = ASCII_WORD.lastIndex;
-    if (this.peek() > 0x7f) this.match(UNICODE_WORD);
+    if (this.peek() > 0x7f) this.match(/[\p{L}\p{Nd}_]*/uy);
     return text.slice(start, this.at);
   }
 

@@ -1,7 +1,9 @@
 import type { TemplateFunction } from '../function.ts';
 
-const ASCII_PATH = /^(?:\.[A-Za-z_]\w*)+$/;
-const FIELD_PATH = /^(?:\.(?!\d)[\p{L}\p{Nd}_]+)+$/u;
+/** Unicode classes are slow to compile, so the second pattern is made only when the first fails. */
+function isFieldPath(path: string): boolean {
+  return /^(?:\.[A-Za-z_]\w*)+$/.test(path) || /^(?:\.(?!\d)[\p{L}\p{Nd}_]+)+$/u.test(path);
+}
 
 /**
  * The words that a group of templates has in common. Charts repeat the same names thousands of times, and lookups are
@@ -25,7 +27,7 @@ export class Vocabulary {
   /** The names in `.a.b.c`, or undefined if it is no such path. */
   fieldNames(path: string): readonly string[] | undefined {
     let names = this.paths.get(path);
-    if (!names && (ASCII_PATH.test(path) || FIELD_PATH.test(path))) {
+    if (!names && isFieldPath(path)) {
       names = path.slice(1).split('.');
       this.paths.set(path, names);
     }

@@ -6,8 +6,6 @@ import type { Run } from '../run.ts';
 import { NIL_STRING_LIST, STRING_LIST, typed } from '../value.ts';
 import { withMustForms } from './must-forms.ts';
 
-const REFERENCE = /\$(?:\$|\{([\p{L}\p{Nd}_]+)\}|([\p{L}\p{Nd}_]+))/gu;
-
 /** At most `limit` matches, or all if it is negative. */
 function* matchesOf(pattern: string, text: string, limit: number, budget: Budget): Generator<Match> {
   const regex = compileRegex(pattern);
@@ -46,8 +44,10 @@ function replaceAll(pattern: string, text: string, replacement: (match: Match) =
 
 /** A name is as long as it can be, so `$1x` is the group named `1x`. */
 function expand(template: string, match: Match): string {
+  if (!template.includes('$')) return template;
+  const reference = /\$(?:\$|\{([\p{L}\p{Nd}_]+)\}|([\p{L}\p{Nd}_]+))/gu;
   let length = 0;
-  return template.replace(REFERENCE, (_reference, braced?: string, bare?: string) => {
+  return template.replace(reference, (_reference, braced?: string, bare?: string) => {
     const name = braced ?? bare;
     const text = name === undefined ? '$' : match.group(/^(?:0|[1-9]\d*)$/.test(name) ? Number(name) : name);
     length += text.length;

@@ -31,9 +31,8 @@ class Fields {
 
   /** On one line, and without characters that do not print. */
   text(key: string, value: Json = this.get(key)): string {
-    return this.#rawText(key, value)
-      .replace(/\p{White_Space}/gu, ' ')
-      .replace(/\p{C}/gu, '');
+    const text = this.#rawText(key, value);
+    return /[^ -~]/.test(text) ? text.replace(/\p{White_Space}/gu, ' ').replace(/\p{C}/gu, '') : text;
   }
 
   texts(key: string): string[] {
