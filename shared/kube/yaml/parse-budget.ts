@@ -30,6 +30,16 @@ export function countMarks(text: Text, most: number): number {
   return marks;
 }
 
+/** A file passes several budgets on its way from an archive to the reader. */
+const countedFiles = new WeakMap<Uint8Array, number>();
+
+function marksIn(text: Text): number {
+  if (typeof text === 'string') return countMarks(text, LIMITS.marks);
+  const marks = countedFiles.get(text) ?? countMarks(text, LIMITS.marks);
+  countedFiles.set(text, marks);
+  return marks;
+}
+
 /** How much YAML or JSON may still be parsed. Text that is too short to hold too many values is not counted. */
 export class ParseBudget {
   readonly #uncounted: Text[] = [];
@@ -43,7 +53,7 @@ export class ParseBudget {
     while (this.#marksLeft >= 0 && this.#uncountedLength > SHORTEST_VALUE * this.#marksLeft) {
       const counted = this.#uncounted.pop() as Text;
       this.#uncountedLength -= counted.length;
-      this.#marksLeft -= countMarks(counted, this.#marksLeft);
+      this.#marksLeft -= marksIn(counted);
     }
     if (this.#marksLeft >= 0) return;
     const message = `takes the YAML and JSON past the limit of ${LIMITS.marks / 1e6} million lines, keys, items and escapes`;
