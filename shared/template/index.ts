@@ -8,6 +8,7 @@ export { compileRegex } from './regex/regex.ts';
 export { Run } from './run.ts';
 export { toText } from './sprig/conversions.ts';
 export { sprig } from './sprig/index.ts';
+export { StatementCache } from './statement-cache.ts';
 export { TemplateSet } from './template-set.ts';
 export { byteLength, bytesOfText, textOfBytes } from './utf8.ts';
 export {

@@ -1,8 +1,9 @@
 import { Budget, checkSize } from './budget.ts';
-import { CallCache } from './call-cache.ts';
+import { CallCache, type Dependence } from './call-cache.ts';
 import { Changes } from './changes.ts';
 import type { Operand } from './exec/context.ts';
 import { Failure, reported } from './failure.ts';
+import type { StatementCache } from './statement-cache.ts';
 import type { Template, TemplateSet } from './template-set.ts';
 import type { Value } from './value.ts';
 
@@ -15,11 +16,8 @@ export interface RunOptions<Host> {
   now(): Date;
   /** Real milliseconds, for the time limit. */
   clock(): number;
-  /**
-   * Lets a repeated call be answered without running it, if the values in its dot were given to `watch`. It must count
-   * every time that the host changes its state for a template, or gives one something that may differ next time.
-   */
-  hostEffects?(): number;
+  /** Lets a repeated call be answered without running it, if the values in its dot were given to `watch`. */
+  dependence?: Dependence;
 }
 
 /** One render: any number of executions that share a budget and see each other's changes to values. */
@@ -29,6 +27,8 @@ export class Run<Host = unknown> {
   readonly budget: Budget;
   readonly changes = new Changes();
   readonly calls: CallCache | undefined;
+  /** A host that gives `dependence` may set this, to one that has only seen runs with the same watched values. */
+  statements: StatementCache | undefined = undefined;
   /** Set by `break` or `continue` until its loop has seen it. */
   jump: 'break' | 'continue' | undefined = undefined;
   private readonly templates: TemplateSet;
@@ -37,12 +37,15 @@ export class Run<Host = unknown> {
   private depth = 0;
   private outputLength = 0;
 
-  constructor(templates: TemplateSet, { host, now, clock, hostEffects }: RunOptions<Host>) {
+  constructor(templates: TemplateSet, { host, now, clock, dependence }: RunOptions<Host>) {
     this.templates = templates;
     this.host = host;
-    this.now = now;
+    this.now = () => {
+      this.calls?.countRead();
+      return now();
+    };
     this.budget = new Budget(clock);
-    this.calls = hostEffects && new CallCache(this.changes, hostEffects);
+    this.calls = dependence && new CallCache(this.changes, dependence);
   }
 
   /** Runs a named template. A function may call this too; the outermost call throws InputError. */
@@ -74,6 +77,16 @@ export class Run<Host = unknown> {
     }
   }
 
+  /** Whether the watched values and the set of templates are as they were when the run began. */
+  isUndisturbed(): boolean {
+    return this.changes.toWatched === 0 && this.shadows === undefined;
+  }
+
+  /** A count that stands still while templates depend on nothing but the watched values. */
+  dependence(): number {
+    return this.calls ? this.calls.effects() + this.calls.reads() : Number.NaN;
+  }
+
   private lookUp(name: string): Template | undefined {
     return this.shadows?.get(name) ?? this.templates.get(name);
   }
@@ -91,13 +104,14 @@ export class Run<Host = unknown> {
     const known = calls?.find(template, dot);
     if (known !== undefined) return known;
     const effectsBefore = calls?.effects();
+    const readsBefore = calls?.reads();
     this.depth++;
     try {
       const variables: Operand[] = new Array(template.definition.slotCount);
       variables[0] = dot ?? undefined;
       const output = template.body()(variables[0], variables, this);
       checkSize(output.length);
-      if (calls && calls.effects() === effectsBefore) calls.keep(template, dot, output);
+      if (calls && calls.effects() === effectsBefore) calls.keep(template, dot, output, calls.reads() !== readsBefore);
       return output;
     } finally {
       this.depth--;

@@ -14,6 +14,11 @@ export function isWatched(container: Container): boolean {
   return watched.has(container);
 }
 
+/** Whether a value cannot change unseen, so that its identity stands for its contents. */
+export function isSteady(value: Value | undefined): boolean {
+  return !isContainer(value) || watched.has(value);
+}
+
 /** A getter may draw a value, so it is left unread. */
 function settledFields({ fields }: Struct): Value[] {
   return Object.values(Object.getOwnPropertyDescriptors(fields)).map(({ value }) => value ?? null);

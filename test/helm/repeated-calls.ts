@@ -1,4 +1,4 @@
-// Charts in which a call is repeated while what it reads changes.
+// Charts in which a call is repeated, within a render and from one to the next, while what it reads changes.
 import fc from 'fast-check';
 import { subchart } from './chart.ts';
 
@@ -20,6 +20,8 @@ const HELPERS = `
 {{- define "show" }}{{ toJson .Values }}{{ toJson .own }}{{ toJson .inner }}{{ typeOf .k }}{{ .k }}{{ typeOf .Values }}{{ end }}
 {{- define "file" }}{{ with .Template }}{{ .Name }}{{ .k }}{{ end }}{{ with .Release }}{{ .k }}{{ end }}{{ end }}
 {{- define "outer" }}{{ include "show" . }}{{ template "file" . }}{{ end }}
+{{- define "name" }}{{ .Release.Name }}{{ end }}
+{{- define "names" }}{{ include "name" . }}{{ end }}
 {{- define "count" }}{{ $_ := set . "k" (add1 .k) }}{{ .k }}{{ end }}
 {{- define "countValues" }}{{ with .Values }}{{ include "count" . }}{{ end }}{{ end }}`;
 
@@ -41,7 +43,35 @@ const disturbance = fc.oneof(
   fc.constant('{{ $_ := merge .Values.m (dict "inner" (dict "added" true)) }}'),
 );
 
-const template = (repeated, disturbances) => `{{- $own := dict "inner" (dict) -}}
+const TEXTS = ['.Release.Name', '$.Release.Namespace', '.Values.text', '$text', '$own.text', '"fixed"'];
+const text = fc.oneof(
+  fc.constantFrom(...TEXTS),
+  fc.constantFrom('(include "name" .)', '(include "names" $)', '(toJson (pick . "Release"))', '(tpl .Values.text .)'),
+);
+
+/** Statements whose text may or may not depend on the target. */
+const { statement } = fc.letrec((tie) => ({
+  statement: fc.oneof(
+    { maxDepth: 3 },
+    text.map((value) => `{{ print ${value} | default $text }}`),
+    text.map((value) => `{{ $text = ${value} }}`),
+    text.map((value) => `{{ print ($text := ${value}) }}`),
+    text.map((value) => `{{ print (set $own "text" ${value}) }}`),
+    text.map((value) => `{{ with ${value} }}{{ print . }}{{ end }}`),
+    text.map(
+      (value) => `{{ range list ${value} "next" }}{{ . }}{{ with $ }}{{ if 1 }}{{ break }}{{ end }}{{ end }}{{ end }}`,
+    ),
+    fc.constant(
+      '{{ range until 2 }}{{ $at := . }}{{ with $ }}{{ print $own.text }}{{ $_ := set $own "text" $at }}{{ end }}{{ end }}',
+    ),
+    fc.tuple(text, tie('statement'), tie('statement')).map(([value, first, second]) => {
+      return `{{ if eq (print ${value}) "east" }}${first}{{ else }}${second}{{ end }}`;
+    }),
+    fc.array(tie('statement'), { maxLength: 3 }).map((inner) => `{{ if true }}${inner.join('')}{{ end }}`),
+  ),
+}));
+
+const template = (repeated, disturbances) => `{{- $own := dict "inner" (dict) "text" "own" }}{{ $text := "text" -}}
 apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -50,12 +80,12 @@ data:
   text: |
 ${['', ...disturbances].map((each) => `    :${each}${repeated.join('')}\n`).join('')}`;
 
-const disturbances = fc.array(disturbance, { maxLength: 8 });
+const disturbances = fc.oneof(fc.array(disturbance, { maxLength: 8 }), fc.array(statement, { maxLength: 8 }));
 
 export const chartWithRepeatedCalls = fc
   .tuple(fc.array(call, { minLength: 1, maxLength: 2 }), disturbances, disturbances, disturbances)
   .map(([repeated, first, second, third]) => {
-    const values = 'm: {inner: {}}\nnames: []\n';
+    const values = 'm: {inner: {}}\nnames: []\ntext: "{{ .Release.Name }}"\n';
     return {
       'values.yaml': values,
       'templates/_helpers.tpl': HELPERS,

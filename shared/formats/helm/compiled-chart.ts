@@ -1,16 +1,17 @@
 import type { BundleFiles } from '../../bundle/bundle.ts';
 import { decodeText } from '../../kube/decode.ts';
-import { getKey, type JsonMap, setKey } from '../../kube/json.ts';
+import type { JsonMap } from '../../kube/json.ts';
 import { InputError, type Problem, throwIfAny } from '../../kube/problem.ts';
 import { compareText } from '../../kube/text.ts';
-import { int, Run, type Struct, TemplateSet, typed, type Value, type ValueMap, watch } from '../../template/index.ts';
+import { Run, type Struct, TemplateSet, typed, type ValueMap } from '../../template/index.ts';
 import type { RenderContext } from '../format.ts';
 import type { Chart } from './chart/chart.ts';
 import { helmFunctions } from './functions/index.ts';
 import type { Host } from './host.ts';
 import { chartObject } from './objects/chart-object.ts';
 import { filesObject } from './objects/files.ts';
-import { NESTED_VALUES, VALUES } from './objects/values-type.ts';
+import { VALUES } from './objects/values-type.ts';
+import { Scopes } from './scopes.ts';
 
 /** One enabled chart of the tree. */
 export interface Member {
@@ -32,30 +33,16 @@ interface TemplateFile {
 
 export interface RenderInputs extends Pick<RenderContext, 'clock'> {
   now(): Date;
-  host: Omit<Host, 'scopeOf'>;
+  host: Omit<Host, 'scopeOf' | 'lookups'>;
   /** Coalesced, so that each subchart has a map of its own in them. */
   values: JsonMap;
   capabilities: Struct;
 }
 
+const MOST_SCOPES = 8;
+
 const isPartial = (path: string): boolean => /(?:^|\/)_[^/]*$/.test(path);
 const depthOf = (path: string): number => path.split('/').length;
-
-/** `.Template` is all that differs from file to file, so only a call that reads it must be repeated for each. */
-function setTemplate(scope: ValueMap, template: Value, reads: { count: number }): void {
-  let current = template;
-  Object.defineProperty(scope, 'Template', {
-    enumerable: true,
-    configurable: true,
-    get(): Value {
-      reads.count++;
-      return current;
-    },
-    set(value: Value): void {
-      current = value;
-    },
-  });
-}
 
 /** A chart with one choice of subcharts, parsed once and then run for any number of targets. */
 export class CompiledChart {
@@ -67,6 +54,7 @@ export class CompiledChart {
   /** In the order in which they run. */
   readonly #files = new Map<string, TemplateFile>();
   readonly #outputOrder: string[];
+  #recentScopes: Scopes[] = [];
 
   constructor(chart: Chart, files: BundleFiles) {
     this.chart = chart;
@@ -96,32 +84,30 @@ export class CompiledChart {
 
   /** The text of every manifest template, in order of path. Call it inside withLazyModules. */
   render({ host, values, capabilities, ...options }: RenderInputs): [name: string, text: string][] {
-    const scopes = this.#scopes(values, capabilities, host);
+    const { drawer } = host;
+    const scopes = this.#scopesFor(values, capabilities);
+    scopes.startRender(host.target);
     const scopeOf = (name: string): ValueMap | undefined => {
       const file = this.#files.get(name);
-      return file && scopes.get(file.member);
+      return file && scopes.of(file.member);
     };
-    const templateReads = { count: 0 };
-    const hostEffects = (): number => host.drawer.requests + templateReads.count;
-    const run = new Run<Host>(this.#templates, { ...options, host: { ...host, scopeOf }, hostEffects });
-    // A template may put anything in place of `.Values`, and that keeps its own type.
-    const givenValues = new Map([...scopes].map(([member, { Values }]) => [member, Values as ValueMap]));
+    const own: Host = { ...host, scopeOf, lookups: 0 };
+    const run = new Run<Host>(this.#templates, {
+      ...options,
+      host: own,
+      dependence: {
+        effects: () => drawer.requests + scopes.templateReads,
+        reads: () => scopes.releaseReads + own.lookups + drawer.traces.sightings,
+      },
+    });
     const texts = new Map<string, string>();
-    let previous: Member | undefined;
     try {
       for (const { name, member, template } of this.#files.values()) {
-        const scope = scopes.get(member) as ValueMap;
-        const own = [scope, givenValues.get(member) as ValueMap];
-        setTemplate(scope, template, templateReads);
-        // The types of a subchart's maps depend on whose templates are running.
-        if (member !== previous) run.calls?.forget();
-        previous = member;
-        for (const map of own) typed(map, VALUES);
+        const scope = scopes.startFile(member, template, run);
         texts.set(
           name,
-          host.drawer.inFile(name, () => run.execute(name, scope)),
+          drawer.inFile(name, () => run.execute(name, scope)),
         );
-        if (member.valuesPath.length > 0) for (const map of own) typed(map, NESTED_VALUES);
       }
     } finally {
       run.changes.undo();
@@ -141,30 +127,10 @@ export class CompiledChart {
     return member;
   }
 
-  /** The `$` of each chart's templates. */
-  #scopes(rootValues: JsonMap, Capabilities: Struct, { target }: RenderInputs['host']): Map<Member, ValueMap> {
-    const Release = {
-      Name: target.releaseName,
-      Namespace: target.namespace,
-      Service: 'Helm',
-      Revision: int(1),
-      IsInstall: true,
-      IsUpgrade: false,
-    };
-    const scopes = new Map<Member, ValueMap>();
-    const addScope = (member: Member, values: JsonMap): ValueMap => {
-      const Subcharts: ValueMap = {};
-      for (const child of member.children) {
-        const { name } = child.chart.metadata;
-        setKey(Subcharts, name, addScope(child, getKey(values, name) as JsonMap));
-      }
-      const Values = typed(values, values === rootValues ? VALUES : NESTED_VALUES);
-      const { Chart, Files } = member.builtIns;
-      const scope = { Chart, Files, Release, Capabilities, Values, Subcharts, Template: null };
-      scopes.set(member, scope);
-      return scope;
-    };
-    watch(addScope(this.members[0] as Member, rootValues));
+  #scopesFor(values: JsonMap, capabilities: Struct): Scopes {
+    const known = this.#recentScopes.find((each) => each.values === values && each.capabilities === capabilities);
+    const scopes = known ?? new Scopes(this.members[0] as Member, values, capabilities);
+    this.#recentScopes = [scopes, ...this.#recentScopes.filter((each) => each !== scopes)].slice(0, MOST_SCOPES);
     return scopes;
   }
 }

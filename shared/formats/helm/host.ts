@@ -8,6 +8,8 @@ export interface Host {
   drawer: Drawer;
   /** The real time at which the render began, in milliseconds. */
   startedAt: number;
+  /** How often the target's `lookup` list has been asked. */
+  lookups: number;
   /** The `$` that a template file runs with. Undefined for any other template. */
   scopeOf(name: string): ValueMap | undefined;
 }

@@ -17,7 +17,7 @@ import {
 } from './cursor.ts';
 import { readCharacter, readNumber, readString } from './literals.ts';
 import type { Scope } from './scope.ts';
-import type { Expression } from './syntax.ts';
+import type { Assignment, Expression } from './syntax.ts';
 import type { Vocabulary } from './vocabulary.ts';
 
 /** This bounds the memory of parsed and compiled templates. */
@@ -65,7 +65,7 @@ export class PipelineParser {
     for (const name of names) scope.mention(name);
     const value = this.commands();
     const slots = names.map((name) => (declares ? scope.declare(name) : scope.slotOf(name)));
-    if (slots.every((slot) => slot !== undefined)) return { kind: 'assignment', slots, value };
+    if (slots.every((slot) => slot !== undefined)) return { kind: 'assignment', slots, declares, value };
     return { kind: 'mistake', message: 'undefined variable', start, end };
   }
 
@@ -114,7 +114,8 @@ export class PipelineParser {
     }
     const slot = this.scope.newSlot();
     stage.args.push({ kind: 'variable', slot });
-    return { kind: 'sequence', first: { kind: 'assignment', slots: [slot], value: piped }, second: stage };
+    const first: Assignment = { kind: 'assignment', slots: [slot], declares: true, value: piped };
+    return { kind: 'sequence', first, second: stage };
   }
 
   private operand(code: number): Expression {

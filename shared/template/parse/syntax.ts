@@ -21,6 +21,8 @@ export interface Fields extends Span {
 export interface Assignment {
   kind: 'assignment';
   slots: number[];
+  /** `:=`, not `=`. */
+  declares: boolean;
   value: Expression;
 }
 
@@ -34,7 +36,8 @@ export type Expression =
   | { kind: 'variable'; slot: number }
   /** In parentheses or before a pipe, where a nil turns into the kind that is tolerated. */
   | { kind: 'group'; inner: Expression }
-  | { kind: 'sequence'; first: Expression; second: Expression }
+  /** `first` puts a piped value in a slot that only `second` reads. */
+  | { kind: 'sequence'; first: Assignment; second: Expression }
   /** A mistake that Go reports only if it is reached. */
   | ({ kind: 'mistake'; message: string } & Span);
 

@@ -27,7 +27,8 @@ export const helmFunctions: FunctionTable = {
   include: fn(['string', 'any'], include),
   tpl: fn(['string', 'any'], (text, dot, run) => withoutNoValue(run.executeText(text, dot))),
   required: fn(['string', 'any'], required),
-  lookup: fn(['string', 'string', 'string', 'string'], (apiVersion, kind, namespace, name, run: Run<Host>) =>
-    lookup(run.host.target, apiVersion, kind, namespace, name),
-  ),
+  lookup: fn(['string', 'string', 'string', 'string'], (apiVersion, kind, namespace, name, { host }: Run<Host>) => {
+    host.lookups++;
+    return lookup(host.target, apiVersion, kind, namespace, name);
+  }),
 };
