@@ -1,9 +1,9 @@
 #!/usr/bin/env node
+import { tuneEngine } from '../shared/pipeline/engine.ts';
 import { compileMain } from './compile-main.ts';
-import { optimiseLater } from './engine.ts';
 
 void compileMain(import.meta.dirname, process.argv[2])
-  .main(process.argv.slice(2), optimiseLater)
+  .main(process.argv.slice(2), tuneEngine)
   .then((code) => {
     // Once all is written, leave without the milliseconds that Node would spend taking its heap apart.
     process.once('beforeExit', () => process.exit(code));

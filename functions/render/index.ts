@@ -1,4 +1,5 @@
 import type { Context, SQSEvent } from 'aws-lambda';
+import { tuneEngine } from '../../shared/pipeline/engine.ts';
 import { type Job, parseJob } from '../../shared/pipeline/job.ts';
 import { recordLastAttempt, runJob } from '../../shared/pipeline/run-job.ts';
 import { type Consumer, consumeBatch } from '../batch.ts';
@@ -25,5 +26,7 @@ const jobs: Consumer<Job> = {
   announceLast: (job) => recordLastAttempt(pipeline, job),
   scatter: scatterOn(sqs, setting('LADING_RENDER_QUEUE_URL')),
 };
+
+tuneEngine();
 
 export const handler = observed((event: SQSEvent, context: Context) => consumeBatch(jobs, event, context));

@@ -30,4 +30,4 @@ export {
   type Value,
   type ValueMap,
 } from './value.ts';
-export { watch } from './watched.ts';
+export { isContainer, isWatched, watch } from './watched.ts';

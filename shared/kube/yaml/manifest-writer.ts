@@ -14,6 +14,7 @@ interface Written {
 
 const DEEPEST_INDENT_KEPT = 10;
 const SHORTEST_KEPT = 100;
+const SHORTEST_KEPT_AT_ONCE = 64 * 1024;
 /** Below this, a piece of its own costs more than encoding the text again. */
 const SHORTEST_PIECE = 4096;
 
@@ -51,13 +52,23 @@ class Pieces {
 
 /** Writes whole files, and remembers by identity what the renders of a fleet share. Values must never change. */
 export class ManifestWriter extends BlockWriter {
-  readonly #written = new WeakMap<Collection, Written>();
+  /**
+   * Null marks what has been in one file only. Most values are made for one target, and a text in a weak map outlives
+   * its key by a collection, together with the template output that it was cut from.
+   */
+  readonly #written = new WeakMap<Collection, Written | null>();
+  #inThisFile = new Map<Collection, Written>();
 
   file(objects: readonly KubeObject[]): Uint8Array[] {
     const output = new Pieces();
-    for (const object of objects) {
-      output.addText('---\n');
-      this.#addFields(object, 0, output);
+    try {
+      for (const object of objects) {
+        output.addText('---\n');
+        this.#addFields(object, 0, output);
+      }
+    } finally {
+      // A map that is cleared links its old table to the new one, which also keeps garbage through a collection.
+      this.#inThisFile = new Map();
     }
     return output.finish();
   }
@@ -93,14 +104,18 @@ export class ManifestWriter extends BlockWriter {
 
   override collection(value: Collection, indent: number): string {
     if (indent > DEEPEST_INDENT_KEPT) return super.collection(value, indent);
-    const written = this.#written.get(value);
+    const earlier = this.#written.get(value);
+    const written = earlier === null ? this.#inThisFile.get(value) : earlier;
     if (written?.indent === indent) {
       // Joined strings are a tree until something reads them. Reading one now spares every later file the walk.
       written.isFlat ||= !Number.isNaN(written.text.charCodeAt(0));
       return written.text;
     }
     const text = super.collection(value, indent);
-    if (text.length >= SHORTEST_KEPT) this.#written.set(value, { indent, text, isFlat: false });
+    if (text.length < SHORTEST_KEPT) return text;
+    const isShared = (earlier !== undefined && !this.#inThisFile.has(value)) || text.length >= SHORTEST_KEPT_AT_ONCE;
+    if (!isShared && earlier === undefined) this.#written.set(value, null);
+    (isShared ? this.#written : this.#inThisFile).set(value, { indent, text, isFlat: false });
     return text;
   }
 }

@@ -4,28 +4,35 @@ import { InputError } from '../problem.ts';
 
 type Text = string | Uint8Array;
 
-const [LINE_FEED, CARRIAGE_RETURN, SPACE, DASH, QUESTION_MARK] = [10, 13, 32, 45, 63];
-const IS_MARK = Uint8Array.from({ length: 128 }, (_, code) =>
-  Number("\n\r\t:,[{\\'".includes(String.fromCharCode(code))),
-);
+const [LINE_FEED, CARRIAGE_RETURN, SPACE, DASH] = [10, 13, 32, 45];
+const [ALWAYS, SOMETIMES] = [1, 2];
+const IS_MARK = new Uint8Array(256);
+for (const character of "\n\t:,[{\\'") IS_MARK[character.charCodeAt(0)] = ALWAYS;
+for (const character of '\r-?') IS_MARK[character.charCodeAt(0)] = SOMETIMES;
+
 /** A document costs as much as this many values, since it may become an object or a warning. */
 const MARKS_PER_DOCUMENT = 20;
 
 const SHORTEST_VALUE = 2;
 
+function marksAt(bytes: Uint8Array, at: number): number {
+  // In UTF-16, every other byte of ASCII text is zero.
+  const step = bytes[at + 1] === 0 || bytes[at - 1] === 0 ? 2 : 1;
+  const next = bytes[at + step];
+  if (bytes[at] === CARRIAGE_RETURN) return next === LINE_FEED ? 0 : 1;
+  if (next === SPACE) return 1;
+  return next === DASH && bytes[at - step] === LINE_FEED && bytes[at + 2 * step] === DASH ? MARKS_PER_DOCUMENT : 0;
+}
+
 /** Counts the places where a value, a line or an escape may start, wherever they stand. It stops once past `most`. */
 export function countMarks(text: Text, most: number): number {
-  let [marks, last, dashes] = [0, 0, 0];
-  for (let at = 0; at < text.length && marks <= most; at++) {
-    const code = typeof text === 'string' ? text.charCodeAt(at) : (text[at] as number);
-    // Without its zero bytes, UTF-16 reads like ASCII.
-    if (code === 0) continue;
-    if (code === SPACE) marks += Number(last === DASH || last === QUESTION_MARK);
-    else if (code < IS_MARK.length && (code !== LINE_FEED || last !== CARRIAGE_RETURN))
-      marks += IS_MARK[code] as number;
-    dashes = code === DASH && (dashes > 0 || last === LINE_FEED) ? dashes + 1 : 0;
-    if (dashes === 3) marks += MARKS_PER_DOCUMENT;
-    last = code;
+  const bytes = typeof text === 'string' ? Buffer.from(text) : text;
+  let marks = 0;
+  for (let at = 0; at < bytes.length; at++) {
+    const kind = IS_MARK[bytes[at] as number];
+    if (kind === 0) continue;
+    marks += kind === ALWAYS ? 1 : marksAt(bytes, at);
+    if (marks > most) break;
   }
   return marks;
 }

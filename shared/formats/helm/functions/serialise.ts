@@ -7,6 +7,8 @@ import {
   Failure,
   type FunctionTable,
   fn,
+  isContainer,
+  isWatched,
   JsonFailure,
   lazyModule,
   NIL_LIST,
@@ -26,12 +28,12 @@ const prettyYaml = lazyModule(() => import('./pretty-yaml.ts'));
 const yamlTexts = new WeakMap<object, string>();
 
 function mustToYaml(value: Value, run: Run): string {
+  const known = isContainer(value) ? yamlTexts.get(value) : undefined;
+  if (known !== undefined && run.changes.toWatched === 0) return known;
   const json = toJson(value, run);
-  const isShared = json === value && typeof json === 'object' && json !== null;
-  const known = isShared ? yamlTexts.get(json) : undefined;
-  if (known !== undefined) return known;
+  if (known !== undefined && json === value) return known;
   const text = writeGoYaml(json).slice(0, -1);
-  if (isShared) yamlTexts.set(json, text);
+  if (json === value && isContainer(value) && isWatched(value)) yamlTexts.set(value, text);
   return text;
 }
 
