@@ -15,12 +15,20 @@ import {
 
 const TARGETS = 200;
 
-/** Per target, from a cold start: a first render, then a render after every Target is edited, then an idle run. */
+/** The label changes the output of any format. A schema that forbids unknown values still allows global ones. */
+function ownSpec(index: number): object {
+  return { values: { global: { site: `site-${index}` } }, postRender: [{ labels: { round: 'two' } }] };
+}
+
+/**
+ * Per target, from a cold start: a first render, a render after every Target is given values of its own, which no
+ * other shares, and an idle run.
+ */
 function fleetMs(archive: Uint8Array): { first: number; again: number; idle: number } {
   const folder = scratchFolder({ 'bundles/app/1.0.0.tgz': archive, ...targetFiles(TARGETS) });
   const run = (): number => cpuMs([...LADING, 'run', folder]) / TARGETS;
   const first = run();
-  writeFiles(folder, targetFiles(TARGETS, { postRender: [{ labels: { round: 'two' } }] }));
+  writeFiles(folder, targetFiles(TARGETS, ownSpec));
   const times = { first, again: run(), idle: run() };
   rmSync(folder, { recursive: true });
   return times;
@@ -35,8 +43,8 @@ function rowFor(bundle: string, hasHelm: boolean): Row {
     bundle: basename(/\/(bundle|api|[\d.]+)$/.test(bundle) ? dirname(bundle) : bundle),
     'one cold render': cold,
     'a new target': first,
-    'a changed one': again,
-    'an unchanged one': idle,
+    'with values of its own': again,
+    unchanged: idle,
     'peak MB': peakMb(['run', scratchFolder({ 'bundles/app/1.0.0.tgz': archive, ...targetFiles(TARGETS) })]),
   };
   if (!hasHelm || !existsSync(join(bundle, 'Chart.yaml'))) return row;

@@ -23,9 +23,9 @@ export function scratchFolder(files: Files = {}): string {
 }
 
 /** Each target has its own release name and namespace, so no two renders are alike. */
-export function targetFiles(count: number, spec: object = {}): Files {
+export function targetFiles(count: number, specOf = (_index: number): object => ({})): Files {
   const entries = Array.from({ length: count }, (_, index) => {
-    const own = { bundle: { name: 'app', version: '*' }, namespace: `ns${index}`, ...spec };
+    const own = { bundle: { name: 'app', version: '*' }, namespace: `ns${index}`, ...specOf(index) };
     const target = { apiVersion: 'lading/v1', kind: 'Target', metadata: { name: `t${index}` }, spec: own };
     return [`targets/t${index}.yaml`, JSON.stringify(target)];
   });
