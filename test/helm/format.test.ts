@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { chartYaml, object, openChart, renderChart, showing, subchart } from './chart.ts';
+import { bundleOf } from '../../shared/bundle/bundle.ts';
+import { helmFormat } from '../../shared/formats/helm/format.ts';
+import { chartYaml, object, openChart, renderChart, showing, subchart, withChartYaml } from './chart.ts';
 
 const show = (...expressions) => ({ 'templates/a.yaml': showing('a', expressions) });
 const shown = async (expressions, spec) => Object.values((await renderChart(show(...expressions), spec)).data.a);
@@ -131,6 +133,19 @@ test('a chart saved on Windows, with strays beside its subcharts, gives the same
 test('.helmignore does not apply to an archive', async () => {
   const render = await openChart({ '.helmignore': '*.txt', 'a.txt': 'kept', ...show('.Files.Get "a.txt"') }, 'archive');
   expect((await render()).data.a.k0).toBe('kept');
+});
+
+test('a file in crds/ that cannot be applied is skipped in an archive only if .helmignore names it', async () => {
+  const files = { 'crds/kustomization.yaml': 'kind: Kustomization\nresources: []\n', ...show('1') };
+  const pack = (more) =>
+    bundleOf(
+      Object.entries(withChartYaml({ ...files, ...more })).map(([path, text]) => [path, Buffer.from(text)]),
+      'archive',
+    );
+  const { data, warnings } = await helmFormat.unpack(pack({ '.helmignore': 'kustomization.yaml' }));
+  expect(data.crds.problems).toEqual([]);
+  expect(warnings).toEqual([{ file: 'crds/kustomization.yaml', message: expect.stringContaining('.helmignore') }]);
+  expect(await messageOf((await openChart(files, 'archive'))())).toContain('is a Kustomization');
 });
 
 describe('schemas', () => {

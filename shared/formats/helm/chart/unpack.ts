@@ -30,6 +30,13 @@ export async function unpackChart(bundle: Bundle): Promise<BundleContents<Chart>
   const unpacking: Unpacking = { budget: new UnpackBudget(bundle.files), files: new Map(), resources: [] };
   const chart = await loadChart(files, '', 0, unpacking);
   throwIfAny(installationProblems(chart));
+  const strays = bundle.origin === 'archive' ? await ignoredAmongBroken(chart, files) : [];
+  if (strays.length > 0) {
+    const rest = new Map([...files].filter(([path]) => !strays.includes(path)));
+    const contents = await unpackChart({ ...bundle, files: rest });
+    const message = 'is skipped: it cannot be applied, and .helmignore names it';
+    return { ...contents, warnings: [...strays.map((file) => ({ file, message })), ...contents.warnings] };
+  }
   return {
     name: chart.metadata.name,
     version: chart.metadata.version,
@@ -38,6 +45,13 @@ export async function unpackChart(bundle: Bundle): Promise<BundleContents<Chart>
     resources: unpacking.resources,
     warnings: [],
   };
+}
+
+/** A folder packed with tar still holds what `helm package` would have left out, such as crds/kustomization.yaml. */
+async function ignoredAmongBroken({ crds }: Chart, files: BundleFiles): Promise<string[]> {
+  if (crds.problems.length === 0) return [];
+  const kept = await withLazyModules(() => withoutIgnored(files));
+  return [...files.keys()].filter((path) => !kept.has(path) && crds.problems.some(({ file }) => file === path));
 }
 
 function installationProblems({ metadata, subcharts }: Chart): Problem[] {
