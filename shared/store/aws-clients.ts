@@ -15,6 +15,8 @@ export function createS3Client(endpoint?: string): S3Client {
     responseChecksumValidation: 'WHEN_REQUIRED',
     // Waiting for "100 Continue" costs a round trip and a new connection.
     expectContinueHeader: false,
+    // Or the SDK would put its middleware in order again for every request.
+    cacheMiddleware: true,
   });
 }
 
