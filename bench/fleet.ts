@@ -1,10 +1,12 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { join } from 'node:path';
 import {
+  archiveOf,
   cpuMs,
   LADING,
   median,
+  nameOf,
   peakMb,
   printTable,
   type Row,
@@ -35,12 +37,12 @@ function fleetMs(archive: Uint8Array): { first: number; again: number; idle: num
 }
 
 function rowFor(bundle: string, hasHelm: boolean): Row {
-  const archive = execFileSync('tar', ['-czh', '-C', dirname(bundle), basename(bundle)], { maxBuffer: 2 ** 28 });
+  const archive = archiveOf(bundle);
   const [, middle] = [0, 1, 2].map(() => fleetMs(archive)).sort((left, right) => left.first - right.first);
   const { first = 0, again = 0, idle = 0 } = middle ?? {};
   const cold = median(() => cpuMs([...LADING, 'render', bundle, '--name', 'demo', '-n', 'apps']));
   const row = {
-    bundle: basename(/\/(bundle|api|[\d.]+)$/.test(bundle) ? dirname(bundle) : bundle),
+    bundle: nameOf(bundle),
     'one cold render': cold,
     'a new target': first,
     'with values of its own': again,

@@ -1,24 +1,44 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { cpuMs, median, printTable } from './measure.ts';
+import { type EmulatedAws, startEmulatedAws } from './emulated-aws.ts';
+import { archiveOf, cpuMs, median, nameOf, printTable, type Row, targetFiles } from './measure.ts';
 
-/** Importing a handler builds its clients but sends nothing. */
-const ENVIRONMENT = [
-  'AWS_EC2_METADATA_DISABLED=true',
-  'AWS_ACCESS_KEY_ID=none',
-  'AWS_SECRET_ACCESS_KEY=none',
-  'AWS_REGION=us-east-1',
-  'AWS_ENDPOINT_URL=http://127.0.0.1:9',
-  'LADING_BUCKET=none',
-  'LADING_UPLOAD_QUEUE_URL=http://127.0.0.1:9/uploads',
-  'LADING_RENDER_QUEUE_URL=http://127.0.0.1:9/renders',
-];
+const TARGETS = 200;
 
-export function benchHandlers(): void {
-  const node = (...args: string[]): number => median(() => cpuMs(['env', ...ENVIRONMENT, process.execPath, ...args]));
+function importRows(): Row[] {
+  const node = (...args: string[]): number => median(() => cpuMs([process.execPath, ...args]));
   const bare = node('--input-type=module', '--eval', '');
-  const rows = readdirSync('dist/functions')
+  return readdirSync('dist/functions')
     .filter((name) => !name.endsWith('.zip'))
     .map((name) => ({ function: name, 'CPU ms': node(resolve(`dist/functions/${name}/index.mjs`)) - bare }));
-  printTable("Importing a built handler, less Node's own start", rows);
+}
+
+async function renderRow(aws: EmulatedAws, bundle: string): Promise<Row> {
+  const worker = fork('bench/render-worker.ts', { stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
+  await once(worker, 'message');
+  const round = async (label: string): Promise<string> => {
+    await aws.upload(targetFiles(TARGETS, () => ({ postRender: [{ labels: { round: label } }] })));
+    const before = aws.requests();
+    worker.send(TARGETS);
+    const [ms] = await once(worker, 'message');
+    return `${(ms / TARGETS).toFixed(1)} (${Math.round((aws.requests() - before) / TARGETS)})`;
+  };
+  await aws.upload({ 'bundles/app/1.0.0.tgz': archiveOf(bundle) });
+  const row = { 'a new target': await round('a'), 'a changed one': await round('b'), unchanged: await round('b') };
+  worker.kill();
+  if (!(await aws.has('rendered/t0/manifests.yaml'))) throw new Error(`${bundle} was not rendered`);
+  return { bundle: nameOf(bundle), ...row };
+}
+
+export async function benchHandlers(bundles: readonly string[]): Promise<void> {
+  const rows: Row[] = [];
+  for (const bundle of bundles) {
+    const aws = await startEmulatedAws();
+    if (rows.length === 0) printTable("Importing a built handler, less Node's own start", importRows());
+    rows.push(await renderRow(aws, bundle));
+    await aws.close();
+  }
+  printTable(`CPU ms (and requests) a target in the built render function, over ${TARGETS} on emulated S3`, rows);
 }

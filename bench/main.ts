@@ -15,7 +15,7 @@ const bundles = (positionals.length > 0 ? positionals : ['examples/bundles/shop/
 
 const parts: Record<string, () => void | Promise<void>> = {
   fleet: () => benchFleet(bundles),
-  handlers: benchHandlers,
+  handlers: () => benchHandlers(bundles),
   growth: benchGrowth,
   memory: benchMemory,
   scale: benchScale,

@@ -1,7 +1,7 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 
 export const LADING = [process.execPath, resolve('dist/cli/lading.cjs')];
 
@@ -20,6 +20,14 @@ export function writeFiles(folder: string, files: Files): string {
 
 export function scratchFolder(files: Files = {}): string {
   return writeFiles(mkdtempSync(join(scratchRoot, 'x')), files);
+}
+
+export function archiveOf(bundle: string): Uint8Array {
+  return execFileSync('tar', ['-czh', '-C', dirname(bundle), basename(bundle)], { maxBuffer: 2 ** 28 });
+}
+
+export function nameOf(bundle: string): string {
+  return basename(/\/(bundle|api|[\d.]+)$/.test(bundle) ? dirname(bundle) : bundle);
 }
 
 /** Each target has its own release name and namespace, so no two renders are alike. */
