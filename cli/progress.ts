@@ -1,21 +1,24 @@
 const BAR_WIDTH = 24;
 const REDRAW_MS = 80;
 
+// Opened while the command loads, when Node can still use its saved bytecode for pipes and terminals.
+const { stderr } = process;
+
 /** One line on standard error that redraws itself. It shows nothing unless that is a terminal. */
 export class Progress {
   #drawnAt = 0;
 
   show(done: number, total: number, label: string): void {
-    if (!process.stderr.isTTY || Date.now() - this.#drawnAt < REDRAW_MS) return;
+    if (!stderr.isTTY || Date.now() - this.#drawnAt < REDRAW_MS) return;
     this.#drawnAt = Date.now();
     const filled = Math.round((BAR_WIDTH * done) / Math.max(total, 1));
     const line = `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ${done}/${total} ${label}`;
-    process.stderr.write(`\r\x1b[K${line.slice(0, (process.stderr.columns || 80) - 1)}`);
+    stderr.write(`\r\x1b[K${line.slice(0, (stderr.columns || 80) - 1)}`);
   }
 
   /** Call before printing anything else. */
   clear(): void {
-    if (this.#drawnAt > 0) process.stderr.write('\r\x1b[K');
+    if (this.#drawnAt > 0) stderr.write('\r\x1b[K');
     this.#drawnAt = 0;
   }
 }

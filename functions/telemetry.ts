@@ -7,7 +7,7 @@ import type { Context } from 'aws-lambda';
 export const logger = new Logger();
 
 /** Printed in CloudWatch's embedded format. The one dimension, `service`, is the stack's name. */
-export const metrics = new Metrics({ namespace: 'lading' });
+const metrics = new Metrics({ namespace: 'lading' });
 
 export function count(metric: string, amount = 1): void {
   metrics.addMetric(metric, MetricUnit.Count, amount);

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import type { BuildOptions, Plugin } from 'esbuild';
 
 /** Puts the Go parser's two WebAssembly files inside the code that uses them, so that no build has to find them. */
-export const embedGoParser: Plugin = {
+const embedGoParser: Plugin = {
   name: 'embed-go-parser',
   setup: ({ onLoad }) =>
     onLoad({ filter: /formats.api.go.wasm\.ts$/ }, () => ({

@@ -1,7 +1,7 @@
 import { sha256 } from '../kube/text.ts';
 
 /** Raise this, and migrate in `decodeRecord`, whenever a stored record changes shape. */
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 
 const NEWLINE = 0x0a;
 

@@ -71,7 +71,7 @@ export interface GoType {
 }
 
 export const INT: GoType = { name: 'int' };
-export const UINT8: GoType = { name: 'uint8' };
+const UINT8: GoType = { name: 'uint8' };
 export const UINT64: GoType = { name: 'uint64' };
 export const STRING_LIST: GoType = { name: '[]string', zero: '' };
 export const STRING_MAP: GoType = { name: 'map[string]string', zero: '' };

@@ -69,7 +69,7 @@ test('a preview needs its file, survives a last attempt that succeeds, and expir
 test.each([
   [{}, 'build/shop-1.2.0-rc.1.tgz', 'shop', '1.2.0-rc.1'],
   [{}, 'shop/v2.zip', 'shop', 'v2'],
-  [{}, '/work/2fa_site', '2fa-site', undefined],
+  [{}, '/sites/2fa_site', '2fa-site', undefined],
   [{}, '1.0.0.yaml', undefined, '1.0.0'],
   [{ name: 'own', version: '3.0.0' }, 'shop/1.0.0', 'own', '3.0.0'],
   [{ name: 'own', version: '3.0.0' }, '/fleet/bundles/shop/1.0.0', 'shop', '1.0.0'],

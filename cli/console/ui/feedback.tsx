@@ -38,7 +38,7 @@ export function Empty({ title, children }: { title: string; children?: Component
   );
 }
 
-export function Loading({ what }: { what: string }): VNode {
+function Loading({ what }: { what: string }): VNode {
   return (
     <div class="loading" role="status">
       Loading {what}…
