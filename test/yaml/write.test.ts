@@ -78,14 +78,14 @@ describe('writeManifests', () => {
 
   test('encodes a large shared field once', () => {
     const spec = { schema: 'x'.repeat(10_000) };
-    const [, second, third] = ['a', 'b', 'c'].map((name) => writeManifests([object(name, spec)]));
-    expect(third.at(-1)).toBe(second.at(-1));
+    const [, , third, fourth] = ['a', 'b', 'c', 'd'].map((name) => writeManifests([object(name, spec)]));
+    expect(fourth.at(-1)).toBe(third.at(-1));
   });
 
   test('encodes a large shared field of a copied spec once', () => {
     const versions = ['x'.repeat(10_000)];
-    const [, second, third] = ['a', 'b', 'c'].map((name) => writeManifests([object(name, { name, versions })]));
-    expect(third.at(-1)).toBe(second.at(-1));
+    const [, , third, fourth] = ['a', 'b', 'c', 'd'].map((name) => writeManifests([object(name, { name, versions })]));
+    expect(fourth.at(-1)).toBe(third.at(-1));
   });
 
   test('refuses output past the limit without building it', () => {
