@@ -1,5 +1,6 @@
 import type { JsonMap } from '../kube/json.ts';
 import { InputError, type Problem, throwIfAny } from '../kube/problem.ts';
+import { compareText } from '../kube/text.ts';
 import { overrideCluster, readClusterProfile, UNKNOWN_CLUSTER } from './cluster-profile.ts';
 import { ConfigDocument, type FieldPath, type Origin } from './document.ts';
 import { API_GROUP, API_VERSION } from './group.ts';
@@ -44,8 +45,8 @@ async function follow<Value>(
   { document, references, path, key }: { document: Document; references: References; path: FieldPath; key: string },
   parse: (file: string, bytes: Uint8Array) => Value | Promise<Value>,
 ): Promise<Value | undefined> {
-  const bytes = await references.read(key);
   try {
+    const bytes = await references.read(key);
     if (bytes) return await parse(key, bytes);
     document.fail(['spec', ...path], `${key} does not exist`);
   } catch (error) {
@@ -107,7 +108,10 @@ async function followReferences({ name, spec, file, locate }: Target, read: Read
   const value = { apiVersion: API_VERSION, kind: 'Target', metadata: { name }, spec };
   const document = new ConfigDocument(value, { file: file ?? name, locate });
   await manager.complete(document, references);
-  const missing = await document.problems('error');
+  // Reads end in any order, and a status that followed it would be written again at every sweep.
+  const missing = (await document.problems('error')).toSorted(
+    (left, right) => (left.line ?? 0) - (right.line ?? 0) || compareText(left.field ?? '', right.field ?? ''),
+  );
   if (missing.length > 0 && references.broken.size === 0) throw new MissingInputError(missing);
   throwIfAny([...missing, ...[...references.broken.keys()].sort().flatMap((key) => references.broken.get(key) ?? [])]);
   return references;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Validator } from '@cfworker/json-schema';
 import { describe, expect, test } from 'vitest';
 import {
@@ -10,6 +11,7 @@ import {
   resolveTarget,
 } from '../../shared/config/target.ts';
 import { targetJsonSchema } from '../../shared/config/target-json-schema.ts';
+import { InputError } from '../../shared/kube/problem.ts';
 import { readYaml } from '../../shared/kube/yaml/read.ts';
 import { savedForms } from './saved-forms.ts';
 
@@ -163,6 +165,21 @@ describe('resolving', () => {
     const broken = await failureOf(resolve(FULL, { 'values/common.yaml': '- a list' }));
     expect(broken).not.toBeInstanceOf(MissingInputError);
     expect(broken.problems).toHaveLength(3);
+  });
+
+  test.each([
+    ['absent', () => undefined],
+    ['refused', (file) => Promise.reject(new InputError({ file, message: 'is too large' }))],
+  ])('the problems of %s files do not depend on which read ends first', async (_, answer) => {
+    const spec = { valuesFrom: ['common', 'prod'], clusterRef: 'eu' };
+    const oneLine = JSON.stringify({ apiVersion: 'lading/v1', kind: 'Target', metadata: { name: 'a' }, spec });
+    const problemsWith = async (delays) => {
+      const slowRead = (key) => sleep(delays.shift()).then(() => answer(key));
+      return (await failureOf(resolveTarget(await read(oneLine), 'app', slowRead))).problems;
+    };
+    const problems = await problemsWith([0, 5, 10]);
+    expect(problems).toHaveLength(3);
+    expect(await problemsWith([10, 5, 0])).toEqual(problems);
   });
 
   test('a fault of the store is not taken for bad input', async () => {
