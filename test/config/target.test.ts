@@ -175,7 +175,8 @@ describe('resolving', () => {
     const oneLine = JSON.stringify({ apiVersion: 'lading/v1', kind: 'Target', metadata: { name: 'a' }, spec });
     const problemsWith = async (delays) => {
       const slowRead = (key) => sleep(delays.shift()).then(() => answer(key));
-      return (await failureOf(resolveTarget(await read(oneLine), 'app', slowRead))).problems;
+      return (await failureOf(resolveTarget(await readTarget('a.yaml', Buffer.from(oneLine)), 'app', slowRead)))
+        .problems;
     };
     const problems = await problemsWith([0, 5, 10]);
     expect(problems).toHaveLength(3);
