@@ -1,48 +1,14 @@
 import pMap from 'p-map';
 import { FORMAT_NAMES } from '../formats/index.ts';
-import { listAll, pagesOf } from '../store/listing.ts';
+import { listAll } from '../store/listing.ts';
 import type { Entry } from '../store/ports.ts';
 import { visitPages } from '../store/split-listing.ts';
-import { keys, PREFIX, targetOfStatusKey } from './keys.ts';
+import { keys, PREFIX } from './keys.ts';
 import type { Pipeline } from './pipeline.ts';
-import { unlessDamaged } from './record.ts';
-import { readStatus, type Status } from './status.ts';
+import { CONCURRENT_REQUESTS, type References, readReferences } from './references.ts';
 import { uploadsAmong } from './uploads.ts';
 
-const CONCURRENT_REQUESTS = 32;
 const TARGETS_PER_RANGE = 1000;
-
-/** What the statuses still need. */
-interface References {
-  /** Revision ids by target. A target that is absent has no readable status. */
-  revisions: Map<string, string[]>;
-  unpackedKeys: Set<string>;
-}
-
-function noteReferences(references: References, status: Status, cutoff: number): void {
-  const { target, history, held, served, evaluation, updatedAt } = status;
-  const summaries = held ? [held, ...history] : history;
-  references.revisions.set(
-    target,
-    summaries.map(({ id }) => id),
-  );
-  // A status that changed within the grace period may have stopped using any of its earlier bundles only then.
-  const lately = Date.parse(updatedAt) > cutoff ? summaries.map(({ provenance }) => provenance) : [];
-  for (const digest of [evaluation?.unpacked, ...[served, ...lately].map((made) => made?.bundle.unpacked)]) {
-    if (digest !== undefined) references.unpackedKeys.add(keys.unpacked(digest));
-  }
-}
-
-async function readReferences({ store }: Pipeline, cutoff: number): Promise<References> {
-  const references: References = { revisions: new Map(), unpackedKeys: new Set() };
-  const note = async ({ key }: Entry): Promise<void> => {
-    const target = targetOfStatusKey(key);
-    const stored = target === undefined ? undefined : await unlessDamaged(readStatus(store, target));
-    if (stored) noteReferences(references, stored.status, cutoff);
-  };
-  for await (const page of pagesOf(store, PREFIX.status)) await pMap(page, note, { concurrency: CONCURRENT_REQUESTS });
-  return references;
-}
 
 /** Without a status, revisions are kept while there is an output: the status is then rebuilt from them. */
 async function needsRevision({ store }: Pipeline, { revisions }: References, key: string): Promise<boolean> {
@@ -82,10 +48,13 @@ export async function collectGarbage(pipeline: Pipeline, targets: readonly strin
   let references: Promise<References> | undefined;
   let sourceKeys: Promise<Set<string>> | undefined;
   const referenced = (): Promise<References> => {
-    references ??= readReferences(pipeline, cutoff);
+    references ??= readReferences(store, cutoff);
     return references;
   };
-  await collect(PREFIX.unpacked, async (key) => (await referenced()).unpackedKeys.has(key));
+  await collect(PREFIX.unpacked, async (key) => {
+    const { isComplete, unpackedKeys } = await referenced();
+    return !isComplete || unpackedKeys.has(key);
+  });
   const cuts = targets
     .filter((_, index) => (index + 1) % TARGETS_PER_RANGE === 0)
     .map((name) => keys.revision(name, ''));

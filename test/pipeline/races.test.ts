@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../shared/kube/limits.ts';
+import { collectGarbage } from '../../shared/pipeline/garbage.ts';
 import { reconcile } from '../../shared/pipeline/reconcile.ts';
 import { systemEntropy } from '../../shared/pipeline/system.ts';
 import { writeFiles } from '../support/command.ts';
@@ -61,4 +62,29 @@ test("a slow render is not charged to another's time limit", async () => {
   });
   await Promise.all([reconcile(pipeline, 'slow'), reconcile(pipeline, 'quick')]);
   expect([status('slow').state, status('quick').state]).toEqual(['failed', 'ready']);
+});
+
+test('a sweep keeps a bundle that passes from one target to another while it reads the statuses', async () => {
+  const f = fleet();
+  const wanting = (name, version) => ({
+    [`targets/${name}.yaml`]: targetFile(name, { bundle: { name: 'app', version } }),
+  });
+  const same = manifests(configMap('settings'));
+  const versions = { 'bundles/app/1.0.0.yaml': same, 'bundles/app/2.0.0.yaml': `${same}\n` };
+  await f.change({ ...wanting('a', '1.0.0'), ...wanting('b', '1.0.0'), ...versions });
+  await f.change(wanting('b', '2.0.0'));
+  f.wait(8);
+  const { store } = f.pipeline;
+  let handOver: Promise<unknown>;
+  const get = async (key) => {
+    if (key !== 'status/b.json') return store.get(key);
+    handOver ??= f.change({ ...wanting('a', '2.0.0'), ...wanting('b', '1.0.0') });
+    return handOver.then(() => store.get(key));
+  };
+  await collectGarbage({
+    ...f.pipeline,
+    store: { get, list: store.list.bind(store), delete: store.delete.bind(store) },
+  });
+  expect(f.status('a').served.bundle.version).toBe('2.0.0');
+  expect(f.has(`unpacked/${f.status('a').served.bundle.unpacked}`)).toBe(true);
 });
