@@ -30,6 +30,10 @@ async function amend(pipeline: Pipeline, target: string, change: (status: Status
     amended = next === read.status ? next : await commitStatus(pipeline, read, next);
     await queue.send([renderJob(target)]);
     return { wrote: true };
+  }).catch(async (error: unknown) => {
+    // This may repeat a call that died while publishing, and that a later action has overtaken since.
+    if (error instanceof ActionError) await queue.send([renderJob(target)]);
+    throw error;
   });
   return amended as Status;
 }

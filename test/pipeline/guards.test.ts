@@ -123,3 +123,19 @@ describe('a rollback', () => {
     expect(f.output('web')).toContain('flavour: v2');
   });
 });
+
+it('repeating an approval that published late, after a rollback, is refused and restores the output', async () => {
+  const f = await published();
+  const [before, { revision }] = [f.output('web'), f.status('web')];
+  await f.change({ 'bundles/app/2.0.0.yaml': manifests(...maps(5)) });
+  const { id } = f.status('web').held;
+  await approve(f.pipeline, 'web', id);
+  const approved = f.output('web');
+  await rollback(f.pipeline, 'web', revision);
+  await f.settle();
+  await f.pipeline.store.put('rendered/web/manifests.yaml', Buffer.from(approved));
+
+  await expect(approve(f.pipeline, 'web', id)).rejects.toThrow('has no held render');
+  await f.settle();
+  expect(f.output('web')).toBe(before);
+});
