@@ -1,4 +1,5 @@
 // npm run bench -- [--only PART] [BUNDLE...]. docs/performance.md explains each part.
+import { execFileSync } from 'node:child_process';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchFleet } from './fleet.ts';
@@ -21,8 +22,11 @@ const parts: Record<string, () => void | Promise<void>> = {
   scale: benchScale,
 };
 
-for (const name of values.only ?? Object.keys(parts)) {
+const names = values.only ?? Object.keys(parts);
+for (const name of names) {
   const part = parts[name];
   if (!part) throw new Error(`--only takes one of ${Object.keys(parts).join(', ')}`);
-  await part();
+  // Each part gets a process of its own, or it would be charged for what the one before left in memory.
+  if (names.length === 1) await part();
+  else execFileSync(process.execPath, [import.meta.filename, '--only', name, ...bundles], { stdio: 'inherit' });
 }
