@@ -19,7 +19,7 @@ export function isOtherLiveProcess(pid: number): boolean {
   }
 }
 
-function unlessAbsent<Result>(call: () => Result): Result | undefined {
+export function unlessAbsent<Result>(call: () => Result): Result | undefined {
   try {
     return call();
   } catch (error) {

@@ -17,7 +17,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { InputError } from '../kube/problem.ts';
 import { sha256 } from '../kube/text.ts';
-import { errorCode, isOtherLiveProcess, withLock } from './folder-lock.ts';
+import { errorCode, isOtherLiveProcess, unlessAbsent, withLock } from './folder-lock.ts';
 import { keysUnder, statOf } from './folder-walk.ts';
 import {
   ConflictError,
@@ -89,12 +89,7 @@ export class FolderStore implements Store {
     if (!stats?.isFile()) return undefined;
     if (stats.size > maxBytes) throw new TooLargeError(key, maxBytes);
     // The etag is taken first: if the file is replaced in between, a write that depends on it fails.
-    try {
-      return { body: readFileSync(path), etag: etagOf(stats) };
-    } catch (error) {
-      if (errorCode(error) === 'ENOENT') return undefined;
-      throw error;
-    }
+    return unlessAbsent(() => ({ body: readFileSync(path), etag: etagOf(stats) }));
   }
 
   async head(key: string): Promise<Head | undefined> {

@@ -1,6 +1,6 @@
 import type { ResolvedTarget } from '../../config/resolved-target.ts';
-import { LIMITS } from '../../kube/limits.ts';
 import { InputError, throwIfAny } from '../../kube/problem.ts';
+import { timeLimit } from '../../kube/time-limit.ts';
 import { ParseBudget } from '../../kube/yaml/parse-budget.ts';
 import { embeddedStep, referringSteps, type Step } from '../../plan/step.ts';
 import type { UnpackedBundle } from '../../plan/unpacked-bundle.ts';
@@ -29,7 +29,8 @@ function open(bundle: UnpackedBundle<Chart>): Planner {
   return async (context) => {
     checkReleaseName(context.target);
     const capabilities = capabilitiesOf(context.target.cluster);
-    const timer = startTimer(context);
+    // A render may take several passes, and the time limit is for all of them together.
+    const timer: Timer = { startedAt: context.clock(), read: timeLimit(context.clock) };
     const configuration = await configurer.configure(context.target, timer.read);
     const crds = configuration.compiled.members.map(({ chart }) => chart.crds);
     throwIfAny(crds.flatMap(({ problems }) => problems));
@@ -53,17 +54,6 @@ interface Timer {
   startedAt: number;
   /** Reads the clock, and throws once the render's time is up. */
   read(): number;
-}
-
-/** A render may take several passes, and the time limit is for all of them together. */
-function startTimer({ clock }: RenderContext): Timer {
-  const startedAt = clock();
-  const read = (): number => {
-    const now = clock();
-    if (now - startedAt <= LIMITS.renderMs) return now;
-    throw new InputError({ message: `rendering passes the limit of ${LIMITS.renderMs / 1000} seconds` });
-  };
-  return { startedAt, read };
 }
 
 function rendererFor(
