@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { lading, projectRoot, referenceRoot, scratchFolder } from '../support/command.ts';
 import { useControlPlane } from '../support/control-plane.ts';
 import { tugFile } from './go-source.ts';
@@ -12,7 +12,9 @@ async function install(folder) {
   const { code, out, err } = await lading(['render', folder, '--name', 'api']);
   expect({ code, err }).toEqual({ code: 0, err: '' });
   await kubectl(['apply', '--server-side', '-f', '-'], out);
-  await kubectl(['wait', '--for=condition=Established', '--timeout=60s', '-f', '-'], out);
+  // kubectl fails at once if it looks before the server has written any condition.
+  const established = () => kubectl(['wait', '--for=condition=Established', '--timeout=60s', '-f', '-'], out);
+  await vi.waitFor(established, { timeout: 60_000, interval: 500 });
 }
 
 test.each(readdirSync(corpus).filter((name) => !name.endsWith('.json')))(
