@@ -1,10 +1,19 @@
 #!/usr/bin/env node
 import { tuneEngine } from '../shared/base/engine.ts';
-import { compileMain } from './compile-main.ts';
+import type { main } from './main.ts';
+import { ScriptLoader } from './script-loader.ts';
 
-void compileMain(import.meta.dirname, process.argv[2])
-  .main(process.argv.slice(2), tuneEngine)
-  .then((code) => {
-    // Once all is written, leave without the milliseconds that Node would spend taking its heap apart.
-    process.once('beforeExit', () => process.exit(code));
-  });
+const args = process.argv.slice(2);
+const workload = ['render', 'plan', 'post-render'].includes(args[0] ?? '') ? 'once' : 'fleet';
+// V8's flags belong to the process, so a thread starts with them set.
+const loader = new ScriptLoader(import.meta.dirname, args[0] === '__thread' ? workload : `${workload}-untuned`);
+
+function onLoaded(): void {
+  tuneEngine(workload);
+  loader.bytecode = workload;
+}
+
+void (loader.require('./main.js') as { main: typeof main }).main(args, onLoaded).then((code) => {
+  // Once all is written, leave without the milliseconds that Node would spend taking its heap apart.
+  process.once('beforeExit', () => process.exit(code));
+});

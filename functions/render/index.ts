@@ -69,6 +69,6 @@ function jobs(): Consumer<Job> {
   };
 }
 
-tuneEngine();
+tuneEngine('fleet');
 
 export const handler = observed((event: SQSEvent, context: Context) => consumeBatch(jobs(), event, context));

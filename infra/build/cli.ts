@@ -1,63 +1,77 @@
-// The command is one script with saved bytecode, because loading it as dozens of modules cost more than a render.
+// The command is a few large scripts with saved bytecode. As one script it costs too much to load, and so it does as
+// hundreds of modules. esbuild cannot be told where to split, which is why rolldown builds it.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+import { build, type CodeSplittingGroup, type InputOptions, type Plugin } from 'rolldown';
+import { EMBEDDED_GO_PARSER, GO_PARSER_FILE } from './embed-go-parser.ts';
 import { forNode } from './options.ts';
 
 const FOLDER = 'dist/cli';
 
-/** Imports that are large and that most runs do not need. */
-const HEAVY =
-  /^(?:@aws-|@smithy\/|@kubernetes\/|(?:yaml|re2js|bcryptjs|age-encryption|web-tree-sitter)$)|\/wasm\.ts$|\.generated\.json$/;
+/** Each script has these files, and what they import unless an earlier script has it. The bundler splits the rest. */
+const SCRIPTS: Record<string, RegExp> = {
+  start: /^cli\/main\.ts$/,
+  render: /^cli\/commands\/render\.ts$|^shared\/formats\/helm\/format\.ts$/,
+  archives: /^shared\/bundle\/(?:archive|tar)\.ts$/,
+  documents: /^shared\/(?:config\/decode-document|config\/.*schema|formats\/\w+\/options-schema)\.ts$/,
+  fleet: /^cli\/commands\/(?:run|check)\.ts$|^shared\/local\/threads\/serve\.ts$/,
+};
 
-const PROLOGUE = '"use strict";const __fileUrl=require("node:url").pathToFileURL(__filename).href;';
+const groups = Object.entries(SCRIPTS).map(
+  ([name, files]): CodeSplittingGroup => ({ name, test: (id) => files.test(relative('.', id).replaceAll('\\', '/')) }),
+);
 
-const asScript: BuildOptions = {
-  ...forNode,
-  format: 'cjs',
-  supported: { 'dynamic-import': false },
-  define: { ...forNode.define, 'import.meta.url': '__fileUrl', 'import.meta.dirname': '__dirname' },
-  banner: { js: PROLOGUE },
+const embedGoParser: Plugin = {
+  name: 'embed-go-parser',
+  load: { filter: { id: GO_PARSER_FILE }, handler: () => EMBEDDED_GO_PARSER },
 };
 
 /** A table stays JSON, which is read several times as fast as the same data in a script. */
-async function buildPart(path: string, resolveDir: string, outfile: string): Promise<unknown> {
-  if (path.endsWith('.json')) {
-    mkdirSync(dirname(outfile), { recursive: true });
-    return writeFileSync(outfile, JSON.stringify(JSON.parse(readFileSync(join(resolveDir, path), 'utf8'))));
-  }
-  const stdin = { contents: `module.exports = require(${JSON.stringify(path)})`, resolveDir };
-  return build({ ...asScript, stdin, outfile });
-}
+const keepTablesApart: Plugin = {
+  name: 'keep-tables-apart',
+  resolveId: {
+    filter: { id: /\.generated\.json$/ },
+    handler(path, importer = '') {
+      const table = JSON.parse(readFileSync(join(dirname(importer), path), 'utf8'));
+      writeFileSync(join(FOLDER, basename(path)), JSON.stringify(table));
+      return { id: `./${basename(path)}`, external: true };
+    },
+  },
+};
 
-/** Builds each heavy import as a file of its own, which is read only when the code that imports it first runs. */
-function keepApart(): Plugin {
-  const built = new Map<string, Promise<unknown>>();
-  return {
-    name: 'keep-apart',
-    setup: ({ onResolve }) =>
-      onResolve({ filter: HEAVY }, async ({ path, resolveDir }) => {
-        const extension = path.endsWith('.json') ? 'json' : 'cjs';
-        const file = `parts/${path.replace(/^\W+/, '').replace(/\W+/g, '-')}.${extension}`;
-        if (!built.has(file)) built.set(file, buildPart(path, resolveDir, `${FOLDER}/${file}`));
-        await built.get(file);
-        return { path: `./${file}`, external: true };
-      }),
-  };
-}
+const input: InputOptions = {
+  platform: 'node',
+  resolve: { mainFields: forNode.mainFields },
+  transform: { target: forNode.target, define: forNode.define },
+  moduleTypes: { '.wasm': 'binary' },
+  plugins: [embedGoParser, keepTablesApart],
+  makeAbsoluteExternalsRelative: false,
+  checks: { eval: false, ineffectiveDynamicImport: false },
+};
+
+const minify = { compress: true, mangle: true, codegen: { asciiOnly: true } };
 
 export async function buildCli(): Promise<void> {
   await build({
-    ...asScript,
-    entryPoints: ['cli/main.ts'],
-    outfile: `${FOLDER}/main.js`,
-    plugins: [keepApart()],
-    banner: { js: `(function(module,require,__filename,__dirname){${PROLOGUE}` },
-    footer: { js: '})' },
+    ...input,
+    input: 'cli/main.ts',
+    output: {
+      dir: FOLDER,
+      format: 'cjs',
+      minify,
+      comments: false,
+      strict: true,
+      dynamicImportInCjs: false,
+      externalLiveBindings: false,
+      topLevelVar: true,
+      codeSplitting: { groups },
+      postBanner: '(function(module,exports,require,__filename,__dirname){',
+      postFooter: '})',
+    },
   });
-  await build({ ...asScript, entryPoints: ['cli/launcher.ts'], outfile: `${FOLDER}/lading.cjs`, banner: {} });
-  for (const command of ['run', 'render']) {
-    execFileSync(process.execPath, ['infra/build/save-bytecode.ts', FOLDER, command], { stdio: 'pipe' });
+  await build({ ...input, input: 'cli/launcher.ts', output: { file: `${FOLDER}/lading.cjs`, format: 'cjs', minify } });
+  for (const set of ['once', 'once-untuned', 'fleet', 'fleet-untuned']) {
+    execFileSync(process.execPath, ['infra/build/save-bytecode.ts', FOLDER, set], { stdio: 'pipe' });
   }
 }
