@@ -1,9 +1,9 @@
 import type { Context, SQSEvent } from 'aws-lambda';
 import { tuneEngine } from '../../shared/base/engine.ts';
-import { Mutex } from '../../shared/base/mutex.ts';
 import { INTERNAL_ERROR } from '../../shared/base/problem.ts';
 import { isPushJob, type Job, type PushJob, parseJob } from '../../shared/fleet/job.ts';
-import type { Pipeline } from '../../shared/fleet/pipeline.ts';
+import { Lockstep } from '../../shared/fleet/lockstep.ts';
+import type { Admit, Pipeline } from '../../shared/fleet/pipeline.ts';
 import { recordLastAttempt, runJob } from '../../shared/fleet/run-job.ts';
 import { type Receipt, writeBatchOfReceipts } from '../../shared/fleet/sweep/receipts.ts';
 import { type Consumer, consumeBatch, type Delivery } from '../batch.ts';
@@ -11,7 +11,6 @@ import { rescheduleOn } from '../deliveries.ts';
 import { pipeline, setting, sqs } from '../runtime.ts';
 import { sharingReads } from '../shared-reads.ts';
 import { count, logger, observed } from '../telemetry.ts';
-import { withOutputLimit } from './output-limit.ts';
 
 /** Problems that set off an alarm. Every job counts them, so the alarm lasts as long as the sweep finds them. */
 const METRICS_BY_CODE = { [INTERNAL_ERROR]: 'InternalErrors', 'certificate-expiring': 'CertificatesExpiring' };
@@ -19,14 +18,15 @@ const METRICS_BY_CODE = { [INTERNAL_ERROR]: 'InternalErrors', 'certificate-expir
 /** What the jobs of one invocation share. None of it is kept, so a job that hung holds up no later invocation. */
 interface Batch {
   worker: Pipeline;
-  rendering: Mutex;
+  lockstep: Lockstep;
   receipts: Receipt[];
 }
 
 /** Problems stay in the status. A job that changes nothing is not worth a line. */
-async function render({ worker, rendering, receipts }: Batch, job: Job, { hasTime }: Delivery): Promise<void> {
-  const { status, committed, published } = await withOutputLimit(rendering, (admitInTurn) => {
-    const admit: Pipeline['admit'] = (start) =>
+async function render({ worker, lockstep, receipts }: Batch, job: Job, { hasTime }: Delivery): Promise<void> {
+  const { status, committed, published } = await lockstep.run((admitInTurn) => {
+    // A render is not made to give way, since time might run out before it could go on.
+    const admit: Admit = (start) =>
       admitInTurn(() => (hasTime() ? start() : Promise.reject(new Error('no time is left for a render'))));
     return runJob({ ...worker, admit }, job, receipts);
   });
@@ -56,7 +56,7 @@ async function push(job: PushJob, isLast: boolean): Promise<void> {
 
 function jobs(): Consumer<Job> {
   const store = sharingReads(pipeline.store);
-  const batch: Batch = { worker: { ...pipeline, store, inputs: store }, rendering: new Mutex(), receipts: [] };
+  const batch: Batch = { worker: { ...pipeline, store, inputs: store }, lockstep: new Lockstep(), receipts: [] };
   return {
     read: (body) => [parseJob(body)],
     run: (job, delivery) => (isPushJob(job) ? push(job, delivery.isLast) : render(batch, job, delivery)),

@@ -1,6 +1,6 @@
 import { MIB } from '../base/limits.ts';
 import { DocumentCache } from '../config/document-cache.ts';
-import type { Entropy } from '../formats/format.ts';
+import type { Entropy, RenderContext } from '../formats/format.ts';
 import { systemEntropy } from '../render/entropy.ts';
 import type { Rendered } from '../render/render.ts';
 import { RENDERER_VERSION } from '../render/renderer-version.ts';
@@ -20,6 +20,9 @@ export interface Log {
   warn(message: string, fields: Record<string, unknown>): void;
 }
 
+/** Starts each render, for a worker that runs jobs side by side and has to bound their memory. */
+export type Admit = (render: (giveWay?: RenderContext['giveWay']) => Promise<Rendered>) => Promise<Rendered>;
+
 interface Settings {
   log: Log;
   /** Milliseconds since the epoch. */
@@ -32,8 +35,7 @@ interface Settings {
   graceMs: number;
   /** Where every served output is also pushed, if anywhere. */
   registry?: ArtifactRegistry;
-  /** Starts each render, for a worker that runs jobs side by side and has to bound their memory. */
-  admit(render: () => Promise<Rendered>): Promise<Rendered>;
+  admit: Admit;
 }
 
 export interface PipelineOptions extends Partial<Settings>, Partial<FleetInputs> {

@@ -55,6 +55,8 @@ export interface RenderContext {
   entropy: Entropy;
   /** Holds the keys for a bundle's encrypted files. Without it, such a file fails the render. */
   decryptor?: Decryptor;
+  /** Is awaited between the stages of a render, so that other renders can go through the same stage first. */
+  giveWay?(): Promise<void>;
 }
 
 export interface Installed {

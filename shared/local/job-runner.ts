@@ -1,4 +1,4 @@
-import type { Upload } from '../fleet/inputs/port.ts';
+import type { UploadListings } from '../fleet/inputs/port.ts';
 import { listUploads } from '../fleet/inputs/uploads.ts';
 import type { Job } from '../fleet/job.ts';
 import type { Pipeline } from '../fleet/pipeline.ts';
@@ -15,10 +15,10 @@ const ATTEMPTS = 3;
 /** Listing a bundle kept as plain folders can cost more than rendering it, so a runner's jobs share one listing. */
 export class JobRunner {
   readonly #pipeline: Pipeline;
-  readonly #listings: Map<string, Upload[]>;
+  readonly #listings: UploadListings;
   readonly #worker: Pipeline;
 
-  constructor(pipeline: Pipeline, listings = new Map<string, Upload[]>()) {
+  constructor(pipeline: Pipeline, listings: UploadListings = new Map()) {
     this.#listings = listings;
     this.#pipeline = pipeline;
     this.#worker = { ...pipeline, listings };
@@ -41,9 +41,10 @@ export class JobRunner {
   /** Call after the last job. Forgets the listings, and queues the users of each bundle that has changed since. */
   async refresh(): Promise<void> {
     const pipeline = this.#pipeline;
-    for (const [bundle, uploads] of this.#listings) {
-      if (!sameRecord(uploads, await listUploads(pipeline, bundle))) await queueUsers(pipeline, 'bundles', bundle);
+    for (const [bundle, listing] of [...this.#listings]) {
+      const [before, now] = await Promise.all([listing, listUploads(pipeline, bundle)]);
+      if (!sameRecord(before, now)) await queueUsers(pipeline, 'bundles', bundle);
+      this.#listings.delete(bundle);
     }
-    this.#listings.clear();
   }
 }

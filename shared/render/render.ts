@@ -14,7 +14,7 @@ import { finish } from './post-render/finish.ts';
 import { quotingBadOutput } from './quote-output.ts';
 import { RenderSecrets } from './render-secrets.ts';
 import { resolveSteps } from './resolver.ts';
-import { inTurn } from './turns.ts';
+import { inTurn, outOfTurn } from './turns.ts';
 import { checkValuesTaken } from './unused-values.ts';
 
 /** Paths in the bundle: those that objects or values came from, and those that hold nothing. */
@@ -71,17 +71,16 @@ function plannerFor(bundle: UnpackedBundle<unknown>): Promise<Planner> {
  * that holds a SOPS key.
  */
 export async function planBundle(bundle: UnpackedBundle<unknown>, context: RenderContext): Promise<ResolvedPlan> {
-  const { target } = context;
+  const { target, giveWay } = context;
   const secrets = new RenderSecrets(context);
   try {
     const unused = checkValuesTaken(formatNamed(bundle.format), target);
     const planner = await plannerFor(bundle);
     const plan = await inTurn(context.clock, async (clock) => {
       const startedAt = clock();
-      return {
-        ...(await planner({ ...context, decrypt: secrets.decrypt, noteValues: secrets.noteValues })),
-        spentMs: clock() - startedAt,
-      };
+      const { decrypt, noteValues } = secrets;
+      const own = { clock, giveWay: giveWay && (() => outOfTurn(giveWay())), decrypt, noteValues };
+      return { ...(await planner({ ...context, ...own })), spentMs: clock() - startedAt };
     });
     const steps = resolveSteps(plan.steps, (digest) => (digest === bundle.digest ? bundle : undefined));
     refuseCiphertext(steps, target.keepsEncrypted);
@@ -125,6 +124,7 @@ export async function finishPlan(plan: ResolvedPlan, context: RenderContext): Pr
     const { objects, originalIdentities, deleteHooks, ...finished } = await inTurn(context.clock, (clock) =>
       finish(installed.objects, target, timeLimit(clock, plan.spentMs)),
     );
+    await context.giveWay?.();
     secrets.learn({ objects });
     const warnings = [...plan.warnings, ...secrets.mask([...installed.warnings, ...finished.warnings])];
     const output = outputOf(objects, { deleteHooks, renamedFrom: target.renamedFrom });
@@ -147,5 +147,7 @@ export async function finishPlan(plan: ResolvedPlan, context: RenderContext): Pr
 
 /** The file that would be published for a target. Throws as `planBundle` does. */
 export async function renderBundle(bundle: UnpackedBundle<unknown>, context: RenderContext): Promise<Rendered> {
-  return finishPlan(await planBundle(bundle, context), context);
+  const plan = await planBundle(bundle, context);
+  await context.giveWay?.();
+  return finishPlan(plan, context);
 }

@@ -19,11 +19,8 @@ export class Flusher {
   /** By folder, the flush that has not started, and so covers every change that has been made so far. */
   readonly #due = new Map<string, Promise<void>>();
   readonly #running = new Map<string, Promise<void>>();
-  /** Is told when a writer starts to wait for a file of that size, so that other work can go on meanwhile. */
-  onWait?: (bytes: number) => void;
 
-  async file(path: string, bytes: number): Promise<void> {
-    this.onWait?.(bytes);
+  async file(path: string): Promise<void> {
     await nextTurn();
     await flush(path, 'r+');
   }

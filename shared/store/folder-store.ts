@@ -4,7 +4,6 @@ import { LRUCache } from 'lru-cache';
 import { InputError } from '../base/problem.ts';
 import { sha256 } from '../base/text.ts';
 import { etagOf, explained, isDenied, isSettled, statOf, unlessAbsent } from './disk.ts';
-import { Flusher } from './folder-flush.ts';
 import { FolderWalk, isUsersFile, targetOrBrokenLink, UNREADABLE } from './folder-walk.ts';
 import { FolderWriter } from './folder-writer.ts';
 import { unreadableProblem } from './listing.ts';
@@ -30,7 +29,6 @@ const INDEX_PREFIX = 'uses/';
  */
 export class FolderStore implements Store {
   readonly root: string;
-  readonly flusher = new Flusher();
   readonly #digests = new LRUCache<string, string>({ max: 1000 });
   /** A job reads its documents several times, to see that they still stand. */
   readonly #recent = new LRUCache<string, StoredObject>({ max: 100 });
@@ -40,7 +38,7 @@ export class FolderStore implements Store {
   constructor(root: string) {
     this.root = resolve(root);
     this.#walk = new FolderWalk(this.root);
-    this.#writer = new FolderWriter(this.root, this.flusher);
+    this.#writer = new FolderWriter(this.root);
   }
 
   async get(key: string, maxBytes = Number.POSITIVE_INFINITY): Promise<StoredObject | undefined> {

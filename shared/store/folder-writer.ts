@@ -16,7 +16,7 @@ import {
 import { basename, dirname } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { errorCode, etagOf, statOf } from './disk.ts';
-import type { Flusher } from './folder-flush.ts';
+import { Flusher } from './folder-flush.ts';
 import { withLock } from './folder-lock.ts';
 import { ConflictError, type PutOptions } from './ports.ts';
 
@@ -31,8 +31,7 @@ export function isDraft(name: string): boolean {
   return name.startsWith(DRAFT);
 }
 
-/** Gives its size. */
-function writeNewFile(path: string, pieces: readonly Uint8Array[]): number {
+function writeNewFile(path: string, pieces: readonly Uint8Array[]): void {
   // Outputs and revisions hold Secrets.
   const file = openSync(path, 'wx', 0o600);
   try {
@@ -43,7 +42,6 @@ function writeNewFile(path: string, pieces: readonly Uint8Array[]): number {
     // The kernel's clock is too coarse to tell two quick writes apart in an etag.
     const now = (performance.timeOrigin + performance.now()) / 1000;
     futimesSync(file, now, now);
-    return size;
   } finally {
     closeSync(file);
   }
@@ -52,7 +50,7 @@ function writeNewFile(path: string, pieces: readonly Uint8Array[]): number {
 /** Replaces files under a root whole, beside any number of other writers. */
 export class FolderWriter {
   readonly #root: string;
-  readonly #flusher: Flusher;
+  readonly #flusher = new Flusher();
   readonly #id = randomBytes(8).toString('hex');
   #drafts = 0;
   /** Folders on another file system than the root. Their drafts are made in them. */
@@ -64,8 +62,7 @@ export class FolderWriter {
   /** Folders whose own entries have been flushed. */
   readonly #lasting = new Set<string>();
 
-  constructor(root: string, flusher: Flusher) {
-    this.#flusher = flusher;
+  constructor(root: string) {
     this.#root = root;
   }
 
@@ -77,8 +74,8 @@ export class FolderWriter {
       const draft = `${draftFolder}/${DRAFT}${this.#id}-${++this.#drafts}`;
       try {
         this.#open(draftFolder);
-        const size = writeNewFile(`${this.#root}/${draft}`, pieces);
-        if (durable) await this.#flusher.file(`${this.#root}/${draft}`, size);
+        writeNewFile(`${this.#root}/${draft}`, pieces);
+        if (durable) await this.#flusher.file(`${this.#root}/${draft}`);
         // A file that is to be replaced has its folder.
         if (!expect) this.#makeFolder(folder);
         const etag = this.#moveIntoPlace(draft, key, expect);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { relative } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { overlapFlushes } from '../../shared/local/threads/overlap.ts';
+import { inGroups } from '../../shared/local/threads/groups.ts';
 import { FolderStore } from '../../shared/store/folder-store.ts';
 import { scratchFolder } from '../support/command.ts';
 
@@ -59,7 +59,7 @@ test('writes that wait together share the flushes of their folders, and each has
       lasted.push(survives(key));
     }
   };
-  await overlapFlushes(names, write, store.flusher);
+  await inGroups(names, write);
   expect(lasted).toEqual(Array(200).fill(true));
   expect(flushes.filter((path) => path === 'status').length).toBeLessThan(50);
   await store.put('status/plain', Buffer.from(''));
@@ -71,6 +71,6 @@ test('a flush that fails is an error, and no more work is started', async () => 
   fs.fsync.mockImplementation((_, done) => done(Object.assign(new Error(), { code: 'ENOSPC' })));
   let started = 0;
   const write = () => store.put(`status/${started++}`, Buffer.from('x'), { durable: true });
-  await expect(overlapFlushes(Array(100).fill(), write, store.flusher)).rejects.toThrow('the disk is full');
-  expect([started, (await store.list('status/')).entries]).toEqual([32, []]);
+  await expect(inGroups(Array(100).fill(), write)).rejects.toThrow('the disk is full');
+  expect([started, (await store.list('status/')).entries]).toEqual([16, []]);
 });

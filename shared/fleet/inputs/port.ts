@@ -11,6 +11,9 @@ export interface Upload extends Entry {
   files?: Entry[];
 }
 
+/** By bundle. Jobs that run side by side share a listing that is still under way. */
+export type UploadListings = Map<string, Promise<Upload[]>>;
+
 /**
  * The files that users write, apart from lading's own records. Every Pipeline is one; `openInputs` makes one that
  * has no records, for a checkout or a Git revision.
@@ -23,8 +26,8 @@ export interface FleetInputs {
   parsed: DocumentCache;
   /** For files that SOPS has encrypted. The default has no key. */
   decryptor: Decryptor;
-  /** Uploads by bundle, to use instead of listing them again. Whoever sets it must requeue what it made stale. */
-  listings?: Map<string, Upload[]>;
+  /** To use instead of listing uploads again. Whoever sets it must requeue what it made stale. */
+  listings?: UploadListings;
 }
 
 /** Reads each document and listing once. Bundles are passed through, since the bundle library keeps what it needs. */

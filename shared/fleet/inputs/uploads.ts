@@ -33,17 +33,25 @@ export function uploadsAmong({ folderBundles }: FleetInputs, entries: readonly E
   return [...uploads.values()].map((upload) => (upload.files ? { ...upload, etag: folderEtag(upload.files) } : upload));
 }
 
-export async function listUploads(fleet: FleetInputs, bundle: string): Promise<Upload[]> {
-  const remembered = fleet.listings?.get(bundle);
-  if (remembered) return remembered;
+async function listAnew(fleet: FleetInputs, bundle: string): Promise<Upload[]> {
   // No slash, so that one request also finds the names that `helm package` gives.
   const entries = await listAll(fleet.inputs, `bundles/${bundle}`);
   // Which versions there are is not known, and choosing among the others could be a downgrade.
   const closed = entries.find(({ key, unreadable }) => unreadable && key === `bundles/${bundle}/*`);
   if (closed) throw new InputError(unreadableProblem(closed.key));
-  const uploads = uploadsAmong(fleet, entries).filter((upload) => upload.bundle === bundle);
-  fleet.listings?.set(bundle, uploads);
-  return uploads;
+  return uploadsAmong(fleet, entries).filter((upload) => upload.bundle === bundle);
+}
+
+export function listUploads(fleet: FleetInputs, bundle: string): Promise<Upload[]> {
+  const { listings } = fleet;
+  const listing =
+    listings?.get(bundle) ??
+    listAnew(fleet, bundle).catch((error: unknown) => {
+      listings?.delete(bundle);
+      throw error;
+    });
+  listings?.set(bundle, listing);
+  return listing;
 }
 
 function tooLarge(what: string): InputError {

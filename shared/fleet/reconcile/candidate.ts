@@ -123,7 +123,7 @@ async function attempt(
   // A large revision is read in the job's turn, so that a batch does not hold many in memory.
   if ((servedRevision(status)?.size ?? 0) <= LARGE_OUTPUT_BYTES) await preparing();
   const rendered = await pipeline
-    .admit(() => preparing().then(({ bundle, context }) => renderBundle(bundle, context)))
+    .admit((giveWay) => preparing().then(({ bundle, context }) => renderBundle(bundle, { ...context, giveWay })))
     .catch(async (error: unknown) => {
       if (!(error instanceof InputError)) throw error;
       const served = standIn ? await readServed(pipeline.store, status) : (await preparing()).served;

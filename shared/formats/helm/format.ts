@@ -83,7 +83,7 @@ interface Timer {
 
 function rendererFor(
   { compiled, values, capabilities }: Configuration & { capabilities: Struct },
-  { target, entropy, now }: RenderContext,
+  { target, entropy, now, giveWay }: RenderContext,
   timer: Timer,
   output: OutputReader,
 ): Renderer {
@@ -99,6 +99,10 @@ function rendererFor(
   return {
     namespace: target.namespace,
     checkTime: timer.read,
-    render: (answers) => withLazyModules(() => pass(answers)),
+    async render(answers) {
+      const done = await withLazyModules(() => pass(answers));
+      await giveWay?.();
+      return done;
+    },
   };
 }

@@ -3,6 +3,7 @@ import { MissingInputError } from '../../config/target.ts';
 import { type ListedTarget, listTargets, lookUpTarget } from '../../fleet/inputs/list-targets.ts';
 import type { FleetInputs } from '../../fleet/inputs/port.ts';
 import { bundleOfImplicit } from '../../fleet/keys.ts';
+import type { Admit } from '../../fleet/pipeline.ts';
 import { inputsOfListed } from '../../fleet/preview/target-change.ts';
 import { decide } from '../../fleet/reconcile/decide.ts';
 import { abridged } from '../../fleet/records/problems.ts';
@@ -31,8 +32,8 @@ export interface Checked {
   ignored: Problem[];
 }
 
-async function checkTarget(pipeline: Trial, listed: ListedTarget): Promise<CheckedTarget> {
-  pipeline.entropy.startTarget();
+async function checkTarget(trial: Trial, listed: ListedTarget, admit: Admit): Promise<CheckedTarget> {
+  const pipeline = { ...trial, ...trial.forTarget(admit) };
   const { name, found } = listed;
   const { file, labels = {}, spec } = found?.target ?? {};
   const ownNames = [name, spec?.clusterRef, spec?.namespace, spec?.releaseName].flatMap((own) => own || []);
@@ -63,7 +64,7 @@ export async function checkFleet(fleet: FleetCheckout, options: LoopOptions = {}
       task: 'check',
       sources: [fleet.sources],
       sidesOf: (listed) => [listed],
-      run: (listed) => checkTarget(trial, listed),
+      run: (listed, admit) => checkTarget(trial, listed, admit),
     },
     options,
   );
@@ -74,10 +75,10 @@ export async function checkFleet(fleet: FleetCheckout, options: LoopOptions = {}
 export function checkTask(fleet: FleetInputs): Task<string, CheckedTarget> {
   const trial = openTrial(fleet);
   return {
-    async run(name) {
+    async run(name, admit) {
       const listed = await lookUpTarget(trial, name);
       if (!listed) throw new ConflictError(`target ${name}`);
-      return checkTarget(trial, listed);
+      return checkTarget(trial, listed, admit);
     },
   };
 }

@@ -5,7 +5,7 @@ import type { TargetChange } from '../../diff/changes.ts';
 import type { AffectedTarget } from '../../fleet/inputs/affected.ts';
 import { type ListedTarget, listTargets, lookUpTarget } from '../../fleet/inputs/list-targets.ts';
 import type { FleetInputs } from '../../fleet/inputs/port.ts';
-import { type Pipeline, withInputs } from '../../fleet/pipeline.ts';
+import { type Admit, type Pipeline, withInputs } from '../../fleet/pipeline.ts';
 import { type Scope, targetsToCompare } from '../../fleet/preview/scope.ts';
 import { type Baseline, bareChange, changeOf, inputsOfListed } from '../../fleet/preview/target-change.ts';
 import { renderCandidate } from '../../fleet/reconcile/candidate.ts';
@@ -55,21 +55,20 @@ function comparer(
   before: FleetInputs,
   after: FleetInputs,
   { yaml, now }: Settings,
-): (target: AffectedTarget) => Promise<TargetChange> {
+): (target: AffectedTarget, admit: Admit) => Promise<TargetChange> {
   const trial = openTrial(after);
   const base = withInputs(trial, before);
   const predecessorOf = predecessorsIn(base);
-  return async ({ name, before: old, after: current }) => {
+  return async ({ name, before: old, after: current }, admit) => {
     if (!current) return bareChange(name, 'removed');
-    trial.entropy.startTarget();
     // A target's records are dropped with it, so that memory does not grow with the fleet.
-    const store = new MemoryStore();
+    const own = { ...trial.forTarget(admit), store: new MemoryStore() };
     const predecessor = !old && current.found ? await predecessorOf(current.found.target) : undefined;
-    if (predecessor) await reconcile({ ...base, store }, predecessor);
+    if (predecessor) await reconcile({ ...base, ...own }, predecessor);
     const baseline = old
-      ? await publishBaseline({ ...base, store }, old, now)
+      ? await publishBaseline({ ...base, ...own }, old, now)
       : { status: blankStatus(name), isNew: true, now };
-    return changeOf({ ...trial, store }, baseline, () => inputsOfListed(trial, current), { yaml });
+    return changeOf({ ...trial, ...own }, baseline, () => inputsOfListed(trial, current), { yaml });
   };
 }
 
@@ -97,7 +96,7 @@ export async function diffFleets(
 export function diffTask(before: FleetInputs, after: FleetInputs, settings: Settings): Task<string, TargetChange> {
   const compare = comparer(before, after, settings);
   return {
-    run: async (name) =>
-      compare({ name, before: await lookUpTarget(before, name), after: await lookUpTarget(after, name) }),
+    run: async (name, admit) =>
+      compare({ name, before: await lookUpTarget(before, name), after: await lookUpTarget(after, name) }, admit),
   };
 }

@@ -2,7 +2,7 @@
 import type { KeyObject } from 'node:crypto';
 import type { ListedTarget } from '../../fleet/inputs/list-targets.ts';
 import type { FleetInputs } from '../../fleet/inputs/port.ts';
-import { createPipeline, type Pipeline } from '../../fleet/pipeline.ts';
+import { type Admit, createPipeline, type Pipeline } from '../../fleet/pipeline.ts';
 import type { Entropy, KeyType } from '../../formats/format.ts';
 import { systemEntropy } from '../../render/entropy.ts';
 import { MemoryStore } from '../../store/memory-store.ts';
@@ -11,33 +11,31 @@ import type { Threads } from '../threads/threads.ts';
 
 type OnProgress = (done: number, total: number, target: string) => void;
 
-/** Making an RSA key costs as much as twenty renders, and these are never used. Each target takes the same in turn. */
-class SharedKeys implements Entropy {
-  readonly bytes = systemEntropy.bytes;
-  readonly #keys = new Map<string, KeyObject>();
-  readonly #taken = new Map<KeyType, number>();
-
-  privateKey(type: KeyType): KeyObject {
-    const index = (this.#taken.get(type) ?? 0) + 1;
-    const key = this.#keys.get(`${type} ${index}`) ?? systemEntropy.privateKey(type);
-    this.#taken.set(type, index);
-    this.#keys.set(`${type} ${index}`, key);
+/** Making an RSA key costs as much as twenty renders, and these are never used. So each target takes the same in turn. */
+function withSharedKeys(keys: Map<string, KeyObject>): Entropy {
+  const taken = new Map<KeyType, number>();
+  const privateKey = (type: KeyType): KeyObject => {
+    const index = (taken.get(type) ?? 0) + 1;
+    const key = keys.get(`${type} ${index}`) ?? systemEntropy.privateKey(type);
+    taken.set(type, index);
+    keys.set(`${type} ${index}`, key);
     return key;
-  }
-
-  startTarget(): void {
-    this.#taken.clear();
-  }
+  };
+  return { bytes: systemEntropy.bytes, privateKey };
 }
 
 export interface Trial extends Pipeline {
-  entropy: SharedKeys;
+  /** The settings that a target must have of its own, while others run beside it. */
+  forTarget(admit: Admit): Pick<Pipeline, 'admit' | 'entropy'>;
 }
 
 export function openTrial(fleet: FleetInputs): Trial {
-  const entropy = new SharedKeys();
+  const keys = new Map<string, KeyObject>();
   const queue = { send: async (): Promise<void> => {} };
-  return { ...createPipeline({ ...fleet, store: new MemoryStore(), queue, entropy }), entropy };
+  return {
+    ...createPipeline({ ...fleet, store: new MemoryStore(), queue }),
+    forTarget: (admit) => ({ admit, entropy: withSharedKeys(keys) }),
+  };
 }
 
 export interface LoopOptions {
@@ -48,7 +46,7 @@ export interface LoopOptions {
 interface Loop<Target, Result> extends Omit<PoolOptions, 'threads' | 'targets'> {
   /** What each version of the fleet declares of the target, the current one first. */
   sidesOf(target: Target): (ListedTarget | undefined)[];
-  run(target: Target): Promise<Result>;
+  run(target: Target, admit: Admit): Promise<Result>;
 }
 
 /** A worker looks a target up by its name, which gives neither an implicit target nor the faults of a set. */

@@ -1,6 +1,6 @@
 // What the main thread and its workers tell each other. All of it is plain data.
 import type { MessagePort } from 'node:worker_threads';
-import type { Flusher } from '../../store/folder-flush.ts';
+import type { Admit } from '../../fleet/pipeline.ts';
 import type { FleetSourcesOptions } from '../sources/fleet-sources.ts';
 
 export type TaskName = 'run' | 'check' | 'diff';
@@ -20,9 +20,8 @@ export interface WorkerFolder {
 
 /** A worker's side of the work. */
 export interface Task<Request = never, Result = unknown> {
-  run(request: Request): Promise<Result>;
-  /** Lets further requests be run while one waits for it. */
-  flusher?: Flusher;
+  /** Several requests are run side by side, each with its own `admit` for the pipeline. */
+  run(request: Request, admit: Admit): Promise<Result>;
   /** Called when all items are done. */
   finish?(): Promise<Result>;
 }

@@ -1,17 +1,15 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Worker } from 'node:worker_threads';
 import { InputError } from '../../base/problem.ts';
+import type { Admit } from '../../fleet/pipeline.ts';
 import { errorCode } from '../../store/disk.ts';
-import type { Flusher } from '../../store/folder-flush.ts';
 import type { FleetSources } from '../sources/fleet-sources.ts';
+import { inGroups } from './groups.ts';
 import type { Assignment, FromWorker, Numbered, TaskName, ToWorker } from './messages.ts';
-import { overlapFlushes } from './overlap.ts';
 import { Shares } from './shares.ts';
 import type { Threads } from './threads.ts';
 
 /** Leaves a worker as much stack as the main thread has, so that the same inputs are too deep for both. */
 const STACK_MB = 1.15;
-const LISTEN_EVERY_MS = 50;
 
 export interface PoolOptions {
   threads?: Threads;
@@ -29,9 +27,7 @@ export interface Work<Item, Result> {
   /** What the task is given for the item. Without that, the item is done on the main thread. */
   requestOf(item: Item): unknown;
   /** Does on the main thread what the task does on a worker. */
-  run(item: Item): Promise<Result>;
-  /** Lets further items be run while one waits for it. */
-  flusher?: Flusher;
+  run(item: Item, admit: Admit): Promise<Result>;
   onDone?(item: Item): void;
 }
 
@@ -45,7 +41,6 @@ export class ThreadPool {
   readonly #sources: readonly FleetSources[];
   readonly #workers: Worker[] = [];
   readonly #arrived: Numbered<unknown>[] = [];
-  #listenedAt = 0;
   #failure: unknown;
   #wake?: () => void;
 
@@ -79,12 +74,11 @@ export class ThreadPool {
     const shares = new Shares(groups.sort((left, right) => right.length - left.length));
     for (const worker of this.#workers) this.#send(worker, { type: 'share', groups, counters: shares.counters });
 
-    const runHere = async ({ index }: Numbered<unknown>): Promise<void> => {
-      record({ index, value: await work.run(items[index] as Item) });
-      await this.#listenIfDue();
+    const runHere = async ({ index }: Numbered<unknown>, admit: Admit): Promise<void> => {
+      record({ index, value: await work.run(items[index] as Item, admit) });
       this.#takeArrived().forEach(record);
     };
-    for (const source of [own, shares.take()]) await overlapFlushes(source, runHere, work.flusher);
+    for (const source of [own, shares.take()]) await inGroups(source, runHere);
     while (results.size < items.length) (await this.#nextArrived()).forEach(record);
     return items.map((_, index) => results.get(index) as Result);
   }
@@ -126,13 +120,6 @@ export class ThreadPool {
   #fail(error: unknown): void {
     this.#failure ??= error;
     this.#wake?.();
-  }
-
-  /** Rendering never returns to the event loop, where the workers' messages come in. */
-  async #listenIfDue(): Promise<void> {
-    if (this.#workers.length === 0 || performance.now() - this.#listenedAt < LISTEN_EVERY_MS) return;
-    this.#listenedAt = performance.now();
-    await nextTurn();
   }
 
   #takeArrived(): Numbered<unknown>[] {

@@ -1,8 +1,8 @@
 // The other end of a ThreadPool.
 import { on, once } from 'node:events';
 import { MessageChannel, type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import { inGroups } from './groups.ts';
 import type { Assignment, FromWorker, Task, TaskName, ToWorker, WorkerFolder } from './messages.ts';
-import { overlapFlushes } from './overlap.ts';
 import { Shares } from './shares.ts';
 
 type OpenTask = (folders: [WorkerFolder, ...WorkerFolder[]], settings: never) => Promise<Task>;
@@ -46,11 +46,7 @@ async function serve(main: MessagePort, assignment: Assignment): Promise<void> {
       continue;
     }
     const requests = new Shares(message.groups, message.counters).take();
-    await overlapFlushes(
-      requests,
-      async ({ index, value }) => reply(index, await task.run(value as never)),
-      task.flusher,
-    );
+    await inGroups(requests, async ({ index, value }, admit) => reply(index, await task.run(value as never, admit)));
   }
 }
 

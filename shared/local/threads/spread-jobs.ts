@@ -1,8 +1,7 @@
-import type { Upload } from '../../fleet/inputs/port.ts';
+import type { UploadListings } from '../../fleet/inputs/port.ts';
 import type { Job } from '../../fleet/job.ts';
 import type { Pipeline } from '../../fleet/pipeline.ts';
 import { queuePushIfDue } from '../../fleet/registry/queue.ts';
-import type { FolderStore } from '../../store/folder-store.ts';
 import { type JobResult, JobRunner } from '../job-runner.ts';
 import type { FleetSources } from '../sources/fleet-sources.ts';
 import { type Series, stagesOf } from './job-stages.ts';
@@ -16,24 +15,23 @@ interface Report {
   queued: Job[];
 }
 
-type FolderPipeline = Pipeline & { store: FolderStore; sources: FleetSources };
+type FolderPipeline = Pipeline & { sources: FleetSources };
 
 /** Keeps what each job queues apart, since the order in which jobs get to that is a matter of chance. */
 export function runTask(pipeline: FolderPipeline): Required<Task<Job[], Report[]>> {
-  const listings = new Map<string, Upload[]>();
-  const reportOn = async (job?: Job): Promise<Report> => {
+  const listings: UploadListings = new Map();
+  const reportOn = async (job?: Job, admit = pipeline.admit): Promise<Report> => {
     const sent: (readonly Job[])[] = [];
     const queue = { send: async (jobs: readonly Job[]): Promise<void> => void sent.push(jobs) };
-    const runner = new JobRunner({ ...pipeline, queue, registry: undefined }, listings);
+    const runner = new JobRunner({ ...pipeline, queue, admit, registry: undefined }, listings);
     if (job) return { result: await runner.run(job), queued: sent.flat() };
     await runner.refresh();
     return { queued: sent.flat() };
   };
   return {
-    flusher: pipeline.store.flusher,
-    async run(jobs) {
+    async run(jobs, admit) {
       const reports: Report[] = [];
-      for (const job of jobs) reports.push(await reportOn(job));
+      for (const job of jobs) reports.push(await reportOn(job, admit));
       return reports;
     },
     finish: async () => [await reportOn()],
@@ -41,7 +39,7 @@ export function runTask(pipeline: FolderPipeline): Required<Task<Job[], Report[]
 }
 
 /**
- * Runs jobs side by side: on several threads if there are enough, and on each while others wait for the disk. Their
+ * Runs jobs side by side: on several threads if there are enough, and on each in groups. Their
  * results, and the jobs that they queue, are in the order of the jobs.
  */
 export function spreadJobs(
@@ -58,8 +56,7 @@ export function spreadJobs(
       const done = await pool.map<Series, Report[]>(stage, {
         bundleOf: (series) => series.bundle,
         requestOf: (series) => series.jobs,
-        run: (series) => task.run(series.jobs),
-        flusher: task.flusher,
+        run: (series, admit) => task.run(series.jobs, admit),
         onDone: (series) => series.jobs.forEach(onDone),
       });
       const doneJobs = stage.flatMap((series) => series.jobs);

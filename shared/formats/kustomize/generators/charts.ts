@@ -171,6 +171,8 @@ export class ChartRenders {
     this.#context.noteValues(values);
     return {
       ...this.#context,
+      // Another build must not find this one's caches half filled.
+      giveWay: undefined,
       tag,
       target: { ...target, file: undefined, releaseName, namespace, cluster, values, valueFlags: [] },
       generated: this.#generatedFor(tag),
