@@ -32,7 +32,8 @@ export function setKey<Value>(map: Record<string, Value>, key: string, value: Va
 /** The value at a path of keys and indexes, or undefined where the path leads nowhere. */
 export function valueAt(root: Json | undefined, ...path: readonly (string | number)[]): Json | undefined {
   let value = root;
-  for (const part of path) {
+  for (let at = 0; at < path.length && value !== undefined; at++) {
+    const part = path[at] as string | number;
     if (typeof part === 'number') value = Array.isArray(value) ? value[part] : undefined;
     else value = isMap(value) ? getKey(value, part) : undefined;
   }

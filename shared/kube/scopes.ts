@@ -36,6 +36,7 @@ export function scopesOf(declared: Readonly<Record<string, Scope>>, objects: rea
 /** The object in that namespace, or in none. It is copied only if that changes it. */
 export function inNamespace(object: KubeObject, namespace: string | undefined): KubeObject {
   if (object.metadata.namespace === namespace) return object;
+  if (namespace !== undefined) return { ...object, metadata: { ...object.metadata, namespace } };
   const { namespace: _previous, ...metadata } = object.metadata;
-  return { ...object, metadata: namespace === undefined ? metadata : { ...metadata, namespace } };
+  return { ...object, metadata };
 }

@@ -3,7 +3,7 @@ import { Boxed, Struct, type Value, type ValueMap } from './value.ts';
 export type Container = readonly Value[] | ValueMap;
 
 /** Whatever a tracked container holds is tracked too. Runs share their values, so most are walked only once. */
-const tracked = new WeakSet<Container>();
+const tracked = new WeakSet<Container | Struct>();
 
 export function isContainer(value: Value | undefined): value is Container {
   return typeof value === 'object' && value !== null && !(value instanceof Boxed);
@@ -28,9 +28,9 @@ function settledFields({ fields }: Struct): Value[] {
 export function track(root: Value): void {
   const pending = [root];
   for (let value = pending.pop(); value !== undefined; value = pending.pop()) {
-    if (value instanceof Struct) pending.push(...settledFields(value));
-    if (!isContainer(value) || tracked.has(value)) continue;
+    if (!(isContainer(value) || value instanceof Struct) || tracked.has(value)) continue;
     tracked.add(value);
-    for (const item of Object.values(value)) if (typeof item === 'object') pending.push(item);
+    for (const item of value instanceof Struct ? settledFields(value) : Object.values(value))
+      if (typeof item === 'object') pending.push(item);
   }
 }

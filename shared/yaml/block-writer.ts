@@ -61,12 +61,14 @@ export class BlockWriter {
     const pad = padding(indent);
     let text = '';
     if (Array.isArray(value)) {
-      for (const item of value) {
-        text += `${text === '' ? '' : pad}- ${this.#item(item, indent + 2)}`;
+      for (let at = 0; at < value.length; at++) {
+        text += `${at === 0 ? '' : pad}- ${this.#item(value[at] as Json, indent + 2)}`;
         checkOutputSize(text.length);
       }
     } else {
-      for (const key of this.keysOf(value)) {
+      const keys = this.keysOf(value);
+      for (let at = 0; at < keys.length; at++) {
+        const key = keys[at] as Key;
         const item = value[key.name];
         if (item !== undefined) text += (text === '' ? '' : pad) + this.entry(key, item, indent);
         checkOutputSize(text.length);
@@ -98,7 +100,8 @@ export class BlockWriter {
       this.#shapeCount = 0;
     }
     let shape = this.#shapes;
-    for (const name of names) {
+    for (let at = 0; at < names.length; at++) {
+      const name = names[at] as string;
       if (name.length > LONGEST_SIMPLE_KEY) return {};
       shape.longer ??= new Map();
       let next = shape.longer.get(name);

@@ -1,13 +1,13 @@
 import { LRUCache } from 'lru-cache';
 import { MIB } from '../base/limits.ts';
 import { readYamlDocuments, type YamlDocument } from './read.ts';
-import { type Blocks, readBlocks } from './readers/block-reader.ts';
+import { type Block, readBlocks } from './readers/block-reader.ts';
 
 /** An earlier text and its parsed blocks, which later texts are compared with. */
 interface Sample {
   text: string;
   documents: readonly YamlDocument[];
-  blocksByDocument: Blocks[];
+  blocksByDocument: Block[][];
   poorMatches: number;
 }
 
@@ -21,10 +21,10 @@ const POOR_SHARE = 1 / 8;
 const SAMPLE_OVERHEAD = 200;
 
 function takeSample(text: string, file: string): Sample {
-  const blocksByDocument: Blocks[] = [];
+  const blocksByDocument: Block[][] = [];
   const documents = readYamlDocuments(text, file, {
     blockReader(document, index) {
-      const blocks: Blocks = new Map();
+      const blocks: Block[] = [];
       const reading = readBlocks(document, { mode: 'record', blocks });
       // What was recorded of a document that the block reader then gave up on cannot be trusted.
       if (reading !== undefined) blocksByDocument[index] = blocks;

@@ -81,7 +81,9 @@ export class OutputReader {
     const piece = text.slice(start, end);
     let values: Json[];
     try {
-      values = this.#read(`${piece}\n`, file, index).map(({ value }) => value);
+      // A slice shares the text's memory, where joining would copy a CRD of a megabyte.
+      const lines = text[end] === '\n' ? text.slice(start, end + 1) : `${piece}\n`;
+      values = this.#read(lines, file, index).map(({ value }) => value);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const linesBefore = text.slice(0, start).split('\n').length - 1;

@@ -89,7 +89,7 @@ export class Validator {
     else if (type === 'object') this.#checkMap(value as JsonMap, schema, isKept);
     else if (type === 'array') this.#checkList(value as Json[], schema, isKept);
     if (rules.length === 0 || !isKept || this.#wrongTypes > wrongTypes) return;
-    for (const rule of rules) rule(value, this.#report);
+    for (let at = 0; at < rules.length; at++) rules[at]?.(value, this.#report);
   }
 
   #checkMap(map: JsonMap, { fields, elements }: Schema, checksValues: boolean): void {

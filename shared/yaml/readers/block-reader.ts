@@ -5,23 +5,20 @@ import { type Dialect, KUBERNETES } from '../dialect.ts';
 import { countLineBreaks, UNUSUAL_CHARACTER } from '../source.ts';
 import { LineScanner, NEEDS_FULL_READER } from './line-scanner.ts';
 
-/** The value under a key or dash, with the text that gave it. */
+/** An entry of a map or list, with the text that gave it. */
 export interface Block {
-  /** The text from the colon or dash to just inside the next node. If this text is unchanged, so is the block. */
+  name: string | number;
+  /** From the key or dash to the end of the last line before the next node. */
   text: string;
-  length: number;
-  parent: number;
-  nextColumn: number;
+  column: number;
   value: Json;
-  inner?: Blocks;
+  inner: Block[] | undefined;
 }
-
-export type Blocks = Map<string | number, Block>;
 
 /** `record` fills the blocks from this document. `reuse` takes values from them where the text is the same. */
 export interface Memory {
   mode: 'record' | 'reuse';
-  blocks: Blocks;
+  blocks: Block[];
 }
 
 export interface BlockReading {
@@ -37,12 +34,21 @@ const MARKER = /---(?![^ \n])/y;
 
 const DEEPEST = 200;
 const DEEPEST_REMEMBERED = 8;
-const SHORTEST_REMEMBERED = 40;
-const LOOKAHEAD = 2;
+/** After so many earlier keys that are not the one at hand, it is taken to be new. */
+const MOST_KEYS_SKIPPED = 8;
+/** `startsWith` is quicker to start than a comparison, and slower to go on. */
+const LONGEST_PREFIX = 128;
+
+function indexOfKey(blocks: readonly Block[], key: string, from: number): number {
+  const end = Math.min(blocks.length, from + MOST_KEYS_SKIPPED);
+  for (let index = from; index < end; index++) if (blocks[index]?.name === key) return index;
+  return -1;
+}
 
 class BlockReader extends LineScanner {
   readonly #memory: Memory | undefined;
-  #blocks: Blocks | undefined;
+  /** Those of the collection that is being read: the ones to reuse, or the list to record them in. */
+  #blocks: Block[] | undefined;
   #depth = 0;
   #checkedTo = 0;
   #reusedLength = 0;
@@ -56,7 +62,7 @@ class BlockReader extends LineScanner {
   read(): BlockReading {
     const first = this.skipSpaces(0);
     if (this.matchEnd(MARKER, 0) !== -1) this.finishLine(3);
-    else [this.position, this.column] = [first, first];
+    else this.position = this.column = first;
     const line = countLineBreaks(this.text.slice(0, this.position));
     const value = this.column === -1 ? null : this.#collection();
     if (value === undefined || this.column !== -1) throw NEEDS_FULL_READER;
@@ -65,12 +71,12 @@ class BlockReader extends LineScanner {
   }
 
   #checkCharacters(end: number): void {
-    if (UNUSUAL_CHARACTER.test(this.text.slice(this.#checkedTo, end))) throw NEEDS_FULL_READER;
+    if (end > this.#checkedTo && UNUSUAL_CHARACTER.test(this.text.slice(this.#checkedTo, end))) throw NEEDS_FULL_READER;
   }
 
   /** The map or list that starts here, if one does. */
   #collection(): Json | undefined {
-    if (this.matchEnd(DASH, this.position) !== -1) return this.#list();
+    if (this.#isDash(this.position)) return this.#list();
     const keyEnd = this.matchEnd(KEY, this.position);
     return keyEnd === -1 ? undefined : this.#map(keyEnd);
   }
@@ -78,13 +84,25 @@ class BlockReader extends LineScanner {
   #map(firstKeyEnd: number): JsonMap {
     const { column, text, dialect } = this;
     const map: JsonMap = {};
-    for (let keyEnd = firstKeyEnd; keyEnd !== -1; keyEnd = this.matchEnd(KEY, this.position)) {
-      const source = text.slice(this.position, keyEnd - 1);
-      const key = source[0] === '"' || source[0] === "'" ? source.slice(1, -1) : dialect.resolveKey(source);
-      if (key === undefined || (dialect.hasUniqueKeys && Object.hasOwn(map, key))) break;
-      const value = this.#child(key, keyEnd);
-      setKey(map, key, value);
-      if (typeof value !== 'object' || value === null) dialect.noteSpelling?.(map, key, this.spelling);
+    const earlier = this.#memory?.mode === 'reuse' ? this.#blocks : undefined;
+    for (let next = 0, keyEnd = firstKeyEnd; ; keyEnd = -1) {
+      let block = earlier?.[next];
+      if (typeof block?.name === 'string' && this.#skips(block)) {
+        setKey(map, block.name, block.value);
+        next++;
+      } else {
+        if (keyEnd === -1) keyEnd = this.matchEnd(KEY, this.position);
+        if (keyEnd === -1) break;
+        const source = text.slice(this.position, keyEnd - 1);
+        const key = source[0] === '"' || source[0] === "'" ? source.slice(1, -1) : dialect.resolveKey(source);
+        if (key === undefined || (dialect.hasUniqueKeys && Object.hasOwn(map, key))) break;
+        const index = earlier === undefined ? -1 : indexOfKey(earlier, key, next);
+        block = index === -1 ? undefined : earlier?.[index];
+        const value = block && index > next && this.#skips(block) ? block.value : this.#entry(key, keyEnd, block);
+        setKey(map, key, value);
+        if (typeof value !== 'object' || value === null) dialect.noteSpelling?.(map, key, this.spelling);
+        if (block) next = index + 1;
+      }
       if (this.column < column) return map;
       if (this.column > column) break;
     }
@@ -94,45 +112,55 @@ class BlockReader extends LineScanner {
   #list(): Json[] {
     const { column } = this;
     const list: Json[] = [];
-    do list.push(this.#child(list.length, this.position + 1));
-    while (this.column === column && this.matchEnd(DASH, this.position) !== -1);
+    const earlier = this.#memory?.mode === 'reuse' ? this.#blocks : undefined;
+    do {
+      const block = earlier?.[list.length];
+      const isSame = typeof block?.name === 'number' && this.#skips(block);
+      list.push(isSame ? block.value : this.#entry(list.length, this.position + 1, block));
+    } while (this.column === column && this.#isDash(this.position));
     if (this.column > column) throw NEEDS_FULL_READER;
     return list;
   }
 
-  /** The value that follows a key's colon or an item's dash. */
-  #child(name: string | number, start: number): Json {
+  #isDash(at: number): boolean {
+    return this.text[at] === '-' && this.matchEnd(DASH, at) !== -1;
+  }
+
+  /** Reads the value that follows a key's colon or an item's dash. */
+  #entry(name: string | number, afterIndicator: number, earlier?: Block): Json {
     const outer = this.#blocks;
-    const parent = this.column;
-    const isRecording = this.#memory?.mode === 'record';
-    const earlier = isRecording ? undefined : outer?.get(name);
-    if (earlier && this.#standsAt(start, earlier)) return this.#reuse(earlier, start);
+    const { position, column } = this;
+    const isRecording = outer !== undefined && this.#memory?.mode === 'record';
     if (++this.#depth > DEEPEST) throw NEEDS_FULL_READER;
-    const inner = isRecording && this.#depth < DEEPEST_REMEMBERED ? new Map() : earlier?.inner;
+    const inner = isRecording && this.#depth < DEEPEST_REMEMBERED ? [] : earlier?.inner;
     this.#blocks = inner;
-    const value = this.#value(start, parent, typeof name === 'number');
+    const value = this.#value(afterIndicator, column, typeof name === 'number');
     this.#blocks = outer;
     this.#depth--;
-    const length = this.position - start;
-    if (length < SHORTEST_REMEMBERED || !isRecording) return value;
-    const text = this.text.slice(start, this.position + LOOKAHEAD);
-    const kept = inner?.size ? inner : undefined;
-    const block: Block = { text, length, parent, nextColumn: this.column, value, inner: kept };
-    outer?.set(name, block);
+    if (!isRecording) return value;
+    const text = this.text.slice(position, this.position - Math.max(this.column, 0));
+    outer.push({ name, text, column, value, inner: inner?.length ? inner : undefined });
     return value;
   }
 
-  #standsAt(start: number, { parent, length, text }: Block): boolean {
-    return parent === this.column && this.text.slice(start, start + length + LOOKAHEAD) === text;
-  }
-
-  #reuse({ length, nextColumn, value }: Block, start: number): Json {
-    this.#checkCharacters(start);
-    this.position = start + length;
+  /** Moves past the block if it stands here, and nothing after it can belong to it. */
+  #skips({ name, text: lines, column }: Block): boolean {
+    const { text, position } = this;
+    const end = position + lines.length;
+    if (column !== this.column || text[end - 1] !== '\n') return false;
+    if (lines.length > LONGEST_PREFIX ? text.slice(position, end) !== lines : !text.startsWith(lines, position))
+      return false;
+    const next = this.skipSpaces(end);
+    const nextColumn = end === text.length ? -1 : next - end;
+    if (nextColumn > column || (nextColumn !== -1 && (this.endsLine(next) || text[next] === '\t'))) return false;
+    // A list may stand at the same column as its key.
+    if (nextColumn === column && typeof name === 'string' && this.#isDash(next)) return false;
+    this.#checkCharacters(position);
+    this.position = next;
     this.column = nextColumn;
-    this.#checkedTo = this.position;
-    this.#reusedLength += length;
-    return value;
+    this.#checkedTo = next;
+    this.#reusedLength += lines.length;
+    return true;
   }
 
   #value(afterIndicator: number, parent: number, isItem: boolean): Json {
@@ -140,7 +168,7 @@ class BlockReader extends LineScanner {
     if (this.endsLine(start)) {
       this.finishLine(start);
       // A list may stand at the same column as its key.
-      if (this.column === parent && !isItem && this.matchEnd(DASH, this.position) !== -1) return this.#list();
+      if (this.column === parent && !isItem && this.#isDash(this.position)) return this.#list();
       this.spelling = '';
       if (this.column <= parent) return null;
     } else if (isItem) {
