@@ -1,11 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
 import { Script } from 'node:vm';
 
 /** The file with a script's bytecode. V8 takes it only under the flags that it was saved with, so there are several sets. */
 export function bytecodeFile(folder: string, set: string, script: string): string {
-  return join(folder, 'bytecode', set, `${script}.bin`);
+  return `${folder}/bytecode/${set}/${script}.bin`;
+}
+
+interface Module {
+  exports: unknown;
 }
 
 /**
@@ -17,26 +19,35 @@ export class ScriptLoader {
   /** The set of bytecode for the scripts that are still to be loaded. */
   bytecode: string;
   readonly #folder: string;
-  readonly #modules = new Map<string, { exports: unknown }>();
-  readonly #require: NodeJS.Require;
+  readonly #modules = new Map<string, Module>();
 
   constructor(folder: string, bytecode: string) {
     this.#folder = folder;
     this.bytecode = bytecode;
-    this.#require = createRequire(join(folder, 'main.js'));
   }
 
-  readonly require = (id: string): unknown =>
-    id.endsWith('.js') ? (this.#modules.get(id) ?? this.#load(id)).exports : this.#require(id);
+  /** Takes `./` and a file of the folder, or one of Node's own modules. */
+  readonly require = (id: string): unknown => {
+    if (id.startsWith('./')) return (this.#modules.get(id) ?? this.#load(id)).exports;
+    const builtIn = process.getBuiltinModule(id);
+    if (builtIn === undefined)
+      throw Object.assign(new Error(`${id} is not in the build`), { code: 'MODULE_NOT_FOUND' });
+    return builtIn;
+  };
 
-  #load(id: string): { exports: unknown } {
-    const [filename, saved] = [join(this.#folder, id), bytecodeFile(this.#folder, this.bytecode, id)];
+  #load(id: string): Module {
+    const filename = this.#folder + id.slice(1);
+    const module: Module = { exports: {} };
+    this.#modules.set(id, module);
+    if (id.endsWith('.json')) {
+      module.exports = JSON.parse(readFileSync(filename, 'utf8'));
+      return module;
+    }
+    const saved = bytecodeFile(this.#folder, this.bytecode, id);
     const cachedData = existsSync(saved) ? readFileSync(saved) : undefined;
     // The build writes nothing but ASCII, which is quicker to take in than UTF-8.
     const script = new Script(readFileSync(filename, 'latin1'), { filename, cachedData });
-    const module = { exports: {} };
     this.scripts.set(id, script);
-    this.#modules.set(id, module);
     script.runInThisContext()(module, module.exports, this.require, filename, this.#folder);
     return module;
   }

@@ -40,12 +40,18 @@ const keepTablesApart: Plugin = {
   },
 };
 
+/** lru-cache takes `performance` for its clock if there is one, and makes Node load it. It does as well with `Date`. */
+const withoutPerformance: Plugin = {
+  name: 'without-performance',
+  transform: { filter: { id: /node_modules.lru-cache/ }, handler: (code) => `const performance = undefined;${code}` },
+};
+
 const input: InputOptions = {
   platform: 'node',
   resolve: { mainFields: forNode.mainFields },
   transform: { target: forNode.target, define: forNode.define },
   moduleTypes: { '.wasm': 'binary' },
-  plugins: [embedGoParser, keepTablesApart],
+  plugins: [embedGoParser, keepTablesApart, withoutPerformance],
   makeAbsoluteExternalsRelative: false,
   checks: { eval: false, ineffectiveDynamicImport: false },
 };

@@ -11,6 +11,9 @@ export function compareText(left: string, right: string): number {
   return left < right ? -1 : 1;
 }
 
+/** Unicode's class Cc, which takes far longer to compile by that name. */
+export const CONTROL_CHARACTER = /[^ -~\xa0-\uffff]/;
+
 export function isDnsLabel(name: string): boolean {
   return /^[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?$/.test(name);
 }

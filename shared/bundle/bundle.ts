@@ -1,4 +1,5 @@
 import { type Problem, throwIfAny } from '../base/problem.ts';
+import { CONTROL_CHARACTER } from '../base/text.ts';
 import { UnpackBudget } from './budget.ts';
 
 /** File contents by relative path with forward slashes, in byte order of path. */
@@ -33,13 +34,13 @@ export function cleanPath(name: string): string {
 function pathFault(name: string): string | undefined {
   if (/^(?:[/\\]|[A-Za-z]:[/\\])/.test(name)) return 'is an absolute path; paths in a bundle must be relative';
   if (/(?:^|[/\\])\.\.(?:[/\\]|$)/.test(name)) return 'has ".." in its path, which could lead outside the bundle';
-  if (/\p{Cc}/u.test(name)) return 'has a control character in its name';
+  if (CONTROL_CHARACTER.test(name)) return 'has a control character in its name';
   return cleanPath(name) === '' ? 'is not a name for a file' : undefined;
 }
 
 /** A path that is safe to show in a message. */
 export function printablePath(name: string): string {
-  return name.replace(/\p{Cc}/gu, '?');
+  return name.split(CONTROL_CHARACTER).join('?');
 }
 
 function inByteOrder(files: Map<string, Uint8Array>): BundleFiles {

@@ -1,6 +1,7 @@
 import { decodeText } from '../base/decode.ts';
 import { isMap, type Json, type JsonMap } from '../base/json.ts';
 import { InputError, type Problem, throwIfAny } from '../base/problem.ts';
+import { CONTROL_CHARACTER } from '../base/text.ts';
 import { readYamlDocuments } from '../yaml/read.ts';
 import { newAliasBudget } from '../yaml/tree.ts';
 import type { KubeObject, Source, SourcedObject } from './object.ts';
@@ -40,7 +41,7 @@ function metadataFaults(object: JsonMap): Fault[] {
   for (const field of ['name', 'generateName', 'namespace']) {
     const value = metadata[field] ?? '';
     if (typeof value !== 'string') faults.push([`metadata.${field}`, 'must be a string; quote it']);
-    else if (/\p{Cc}/u.test(value)) faults.push([`metadata.${field}`, 'has a line break or control character']);
+    else if (CONTROL_CHARACTER.test(value)) faults.push([`metadata.${field}`, 'has a line break or control character']);
   }
   for (const field of ['labels', 'annotations']) {
     if (!isMap(metadata[field] ?? {})) faults.push([`metadata.${field}`, 'must be a map']);

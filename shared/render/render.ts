@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { once } from '../base/once.ts';
 import type { Problem } from '../base/problem.ts';
 import { timeLimit } from '../base/time-limit.ts';
 import type { Generated, Plan, Planner, RenderContext } from '../formats/format.ts';
@@ -36,7 +37,7 @@ export interface Output {
   /** The file, in pieces. */
   pieces: Uint8Array[];
   size: number;
-  sha256: string;
+  readonly sha256: string;
 }
 
 export interface Rendered {
@@ -107,9 +108,15 @@ export async function planBundle(bundle: UnpackedBundle<unknown>, context: Rende
 function outputOf(objects: readonly KubeObject[], notes: OutputNotes): Output {
   const pieces = writeOutputFile(objects, notes);
   const size = pieces.reduce((sum, piece) => sum + piece.length, 0);
-  const hash = createHash('sha256');
-  for (const piece of pieces) hash.update(piece);
-  return { pieces, size, sha256: hash.digest('hex') };
+  const digest = once(() => pieces.reduce((hash, piece) => hash.update(piece), createHash('sha256')).digest('hex'));
+  return {
+    pieces,
+    size,
+    // An output that is only printed needs none.
+    get sha256(): string {
+      return digest();
+    },
+  };
 }
 
 /** Takes a plan through the post-render chain and the checks, and writes it. Throws only InputError. */

@@ -1,6 +1,7 @@
 import { accessSync, constants, readFileSync, rmSync, type Stats } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { LRUCache } from 'lru-cache';
+import { MIB } from '../base/limits.ts';
 import { InputError } from '../base/problem.ts';
 import { sha256 } from '../base/text.ts';
 import { etagOf, explained, isDenied, isSettled, statOf, unlessAbsent } from './disk.ts';
@@ -19,6 +20,8 @@ import {
 } from './ports.ts';
 
 const SMALL_FILE_BYTES = 64 * 1024;
+/** What remembering a file costs besides its bytes. */
+const ENTRY_BYTES = 1024;
 /** These records say all by being there, and every job asks for several, so `head` does not read them for a digest. */
 const INDEX_PREFIX = 'uses/';
 
@@ -31,7 +34,10 @@ export class FolderStore implements Store {
   readonly root: string;
   readonly #digests = new LRUCache<string, string>({ max: 1000 });
   /** A job reads its documents several times, to see that they still stand. */
-  readonly #recent = new LRUCache<string, StoredObject>({ max: 100 });
+  readonly #recent = new LRUCache<string, StoredObject>({
+    maxSize: 4 * MIB,
+    sizeCalculation: ({ body }) => body.length + ENTRY_BYTES,
+  });
   readonly #walk: FolderWalk;
   readonly #writer: FolderWriter;
 

@@ -44,7 +44,7 @@ export class TemplateSet implements Templates {
 
   /** The functions come on top of Go's built-in ones, and may replace them. */
   constructor(functions: FunctionTable, { looseFields = false }: TemplateOptions = {}) {
-    this.vocabulary = new Vocabulary(new Map(Object.entries({ ...builtins, ...functions })));
+    this.vocabulary = new Vocabulary(new Map([...Object.entries(builtins), ...Object.entries(functions)]));
     this.looseFields = looseFields;
   }
 

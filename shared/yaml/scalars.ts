@@ -103,5 +103,6 @@ export function isTimestamp(text: string): boolean {
 
 /** Whether a string needs quotes to stay one. Dates and base-60 numbers count, since other readers convert them. */
 export function looksLikeAnotherType(text: string): boolean {
-  return typeof resolvePlain(text) !== 'string' || SEXAGESIMAL.test(text) || isTimestamp(text);
+  if (typeof resolvePlain(text) !== 'string') return true;
+  return text.charCodeAt(0) <= NINE && (SEXAGESIMAL.test(text) || isTimestamp(text));
 }

@@ -99,7 +99,7 @@ export async function reconcile(
     }
 
     const { status, dueAt } = await checkCertificates(pipeline, await registerRelease(store, decision.status));
-    const changed = !sameRecord(read.status, status) || decision.values !== undefined;
+    const changed = (decision.revision ?? decision.values) !== undefined || !sameRecord(read.status, status);
     const stored = changed ? await commit(pipeline, read, { ...decision, status }) : { status, etag: read.etag };
     outcome.status = stored.status;
     outcome.committed ||= changed;

@@ -1,5 +1,4 @@
 // Where the schemas of custom kinds come from: CRDs, and the `schemas` of a cluster's profile.
-import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
 import { byIdentity } from '../../base/by-identity.ts';
 import { parseExactJson, stringifyExactJson } from '../../base/exact-json.ts';
 import { getKey, isMap, type Json, type JsonMap, valueAt } from '../../base/json.ts';
@@ -39,15 +38,19 @@ function trimmed(schema: Json): Json {
   );
 }
 
+/** Most renders have no profile with schemas, and loading this would be a hundredth of their time. */
+const zlib = (): typeof import('node:zlib') => process.getBuiltinModule('node:zlib');
+
 /** Every job of a target reads its cluster's profile, and written out a cluster's schemas come to megabytes. */
 export function packSchema({ openAPIV3Schema = {}, statusSubresource }: CustomSchema): string {
   const json = stringifyExactJson({ openAPIV3Schema: trimmed(openAPIV3Schema), statusSubresource });
+  const { brotliCompressSync, constants } = zlib();
   return brotliCompressSync(json, { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } }).toString('base64');
 }
 
 function unpackSchema(packed: string): Json | undefined {
   try {
-    const json = brotliDecompressSync(Buffer.from(packed, 'base64'), { maxOutputLength: LIMITS.documentBytes });
+    const json = zlib().brotliDecompressSync(Buffer.from(packed, 'base64'), { maxOutputLength: LIMITS.documentBytes });
     return parseExactJson(json.toString());
   } catch {
     return undefined;

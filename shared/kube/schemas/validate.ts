@@ -53,7 +53,7 @@ function keyOf(item: Json, keys: JsonMap | 'items'): string | undefined {
   return key;
 }
 
-/** Checks objects against schemas. Whatever a top-level field holds is checked once, however many objects share it. */
+/** Checks objects against schemas. A list, and whatever a top-level field holds, is checked once, however many objects share it. */
 export class Validator {
   readonly #checksValues: boolean;
   readonly #passed = new WeakMap<object, Schema>();
@@ -105,17 +105,18 @@ export class Validator {
         // By far the most common case needs no more.
       } else if (value !== null && value !== undefined) {
         path.push(key);
-        if (isTop && typeof value === 'object' && key !== 'metadata') this.#checkOnce(value, schema, checksValues);
+        const mayBeShared = isTop ? typeof value === 'object' && key !== 'metadata' : Array.isArray(value);
+        if (mayBeShared && checksValues === this.#checksValues) this.#checkOnce(value as JsonMap | Json[], schema);
         else this.#check(value, schema, checksValues);
         path.pop();
       }
     }
   }
 
-  #checkOnce(value: JsonMap | readonly Json[], schema: Schema, checksValues: boolean): void {
+  #checkOnce(value: JsonMap | readonly Json[], schema: Schema): void {
     if (this.#passed.get(value) === schema) return;
     const before = this.#found;
-    this.#check(value, schema, checksValues);
+    this.#check(value, schema, this.#checksValues);
     if (this.#found === before) this.#passed.set(value, schema);
   }
 

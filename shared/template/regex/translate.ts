@@ -179,10 +179,13 @@ function literal(written: string): string {
 
 /**
  * Whether rounds of this group can cover a text in one way only, so that they cost no more than one loop. That holds
- * if each round has one character that delimits it and no two of its parts match the same character: `(\.[a-z]+)*`.
+ * if all rounds have one length, or if each has one character that delimits it and no two of its parts match the same
+ * character: `(\.[a-z]+)*`.
  */
 function isUnambiguous({ parts }: Part, flags: string): boolean {
-  if (!parts?.every((part) => part.characters) || !parts.some((part) => part.source === part.characters)) return false;
+  const isSingle = (part: Part): boolean => part.source === part.characters;
+  if (!parts?.every((part) => part.characters) || !parts.some(isSingle)) return false;
+  if (parts.every(isSingle)) return true;
   const samples = String.fromCharCode(...Array(0x81).keys());
   const matched = parts.flatMap((part) => samples.match(new RegExp(part.characters as string, flags)) ?? []);
   return new Set(matched).size === matched.length;

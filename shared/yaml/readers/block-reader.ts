@@ -28,7 +28,8 @@ export interface BlockReading {
   reusedLength: number;
 }
 
-const KEY = /(?:[\w./$](?:[^\s:]|:(?=\S)| +(?=[^\s:#])){0,500}|"[^"\\\n]{0,500}"|'[^'\n]{0,500}'):(?![^ \n])/y;
+const KEY =
+  /(?:(?:[\w./$]|--?\w)(?:[^\s:]|:(?=\S)| +(?=[^\s:#])){0,500} ?|"[^"\\\n]{0,500}"|'[^'\n]{0,500}'):(?![^ \n])/y;
 const DASH = /-(?![^ \n])/y;
 const MARKER = /---(?![^ \n])/y;
 
@@ -94,7 +95,7 @@ class BlockReader extends LineScanner {
         if (keyEnd === -1) keyEnd = this.matchEnd(KEY, this.position);
         if (keyEnd === -1) break;
         const source = text.slice(this.position, keyEnd - 1);
-        const key = source[0] === '"' || source[0] === "'" ? source.slice(1, -1) : dialect.resolveKey(source);
+        const key = source[0] === '"' || source[0] === "'" ? source.slice(1, -1) : dialect.resolveKey(source.trimEnd());
         if (key === undefined || (dialect.hasUniqueKeys && Object.hasOwn(map, key))) break;
         const index = earlier === undefined ? -1 : indexOfKey(earlier, key, next);
         block = index === -1 ? undefined : earlier?.[index];

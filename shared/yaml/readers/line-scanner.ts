@@ -154,7 +154,8 @@ export class LineScanner {
       if (first === end) {
         widestBlank = Math.max(widestBlank, width);
       } else if (indent === Number.POSITIVE_INFINITY) {
-        if (width <= parent || width < widestBlank || text[first] === '\t') throw NEEDS_FULL_READER;
+        if (width < widestBlank || text[first] === '\t') throw NEEDS_FULL_READER;
+        if (width <= parent) break;
         indent = width;
       } else if (width < indent) {
         break;

@@ -19,26 +19,29 @@ function fail(message: string, { host }: Run<Host>): string {
 }
 
 /** Every function that a chart can call, besides Go's own. */
-export const helmFunctions: FunctionTable = {
-  ...sprig,
-  ...tracedFunctions,
-  ...randomFunctions,
-  ...certificateFunctions,
-  ...serialisingFunctions,
-  include: fn(['string', 'any'], include),
-  tpl: fn(['string', 'any'], (text, dot, run) => withoutNoValue(run.executeText(text, dot))),
-  required: fn(['string', 'any'], (message, value, run: Run<Host>) =>
-    value === null || value === '' ? fail(message, run) : value,
-  ),
-  fail: fn(['string'], fail),
-  lookup: fn(['string', 'string', 'string', 'string'], (apiVersion, kind, namespace, name, { host }: Run<Host>) => {
-    const { target, upgrade } = host;
-    return lookup(
-      upgrade ? { ...target, lookup: [...upgrade.installed, ...target.lookup] } : target,
-      apiVersion,
-      kind,
-      namespace,
-      name,
-    );
-  }),
-};
+export const helmFunctions: FunctionTable = Object.assign(
+  Object.create(null),
+  sprig,
+  tracedFunctions,
+  randomFunctions,
+  certificateFunctions,
+  serialisingFunctions,
+  {
+    include: fn(['string', 'any'], include),
+    tpl: fn(['string', 'any'], (text, dot, run) => withoutNoValue(run.executeText(text, dot))),
+    required: fn(['string', 'any'], (message, value, run: Run<Host>) =>
+      value === null || value === '' ? fail(message, run) : value,
+    ),
+    fail: fn(['string'], fail),
+    lookup: fn(['string', 'string', 'string', 'string'], (apiVersion, kind, namespace, name, { host }: Run<Host>) => {
+      const { target, upgrade } = host;
+      return lookup(
+        upgrade ? { ...target, lookup: [...upgrade.installed, ...target.lookup] } : target,
+        apiVersion,
+        kind,
+        namespace,
+        name,
+      );
+    }),
+  },
+);
