@@ -2,7 +2,7 @@
 // hundreds of modules. esbuild cannot be told where to split, which is why rolldown builds it.
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { build, type CodeSplittingGroup, type InputOptions, type Plugin } from 'rolldown';
 import { EMBEDDED_GO_PARSER, GO_PARSER_FILE } from './embed-go-parser.ts';
 import { forNode } from './options.ts';
@@ -30,12 +30,12 @@ const embedGoParser: Plugin = {
 /** A table stays JSON, which is read several times as fast as the same data in a script. */
 const keepTablesApart: Plugin = {
   name: 'keep-tables-apart',
-  resolveId: {
+  load: {
     filter: { id: /\.generated\.json$/ },
-    handler(path, importer = '') {
-      const table = JSON.parse(readFileSync(join(dirname(importer), path), 'utf8'));
-      writeFileSync(join(FOLDER, basename(path)), JSON.stringify(table));
-      return { id: `./${basename(path)}`, external: true };
+    handler(id) {
+      const file = `${basename(id, '.generated.json')}.table.json`;
+      writeFileSync(join(FOLDER, file), JSON.stringify(JSON.parse(readFileSync(id, 'utf8'))));
+      return { code: `export default require('./${file}');`, moduleType: 'js' };
     },
   },
 };
@@ -52,6 +52,7 @@ const input: InputOptions = {
   transform: { target: forNode.target, define: forNode.define },
   moduleTypes: { '.wasm': 'binary' },
   plugins: [embedGoParser, keepTablesApart, withoutPerformance],
+  external: /\.table\.json$/,
   makeAbsoluteExternalsRelative: false,
   checks: { eval: false, ineffectiveDynamicImport: false },
 };

@@ -14,8 +14,10 @@ const loader = new ScriptLoader(resolve(folder), set);
 const { main } = loader.require('./main.js') as { main: typeof Main };
 const scratch = mkdtempSync(join(tmpdir(), 'lading-build-'));
 cpSync('examples', scratch, { recursive: true });
-if (set.startsWith('fleet')) for (const command of ['check', 'run']) await main([command, scratch]);
-for (const bundle of BUNDLES) if ((await main(['render', bundle])) !== 0) throw new Error(`${bundle} does not render`);
+const fleets = set.startsWith('fleet') ? ['check', 'run'].map((command) => [command, scratch]) : [];
+for (const args of [...fleets, ...BUNDLES.map((bundle) => ['render', bundle])]) {
+  if ((await main(args)) !== 0) throw new Error(`lading ${args.join(' ')} fails`);
+}
 for (const [id, script] of loader.scripts) {
   const file = bytecodeFile(folder, set, id);
   mkdirSync(dirname(file), { recursive: true });

@@ -11,6 +11,12 @@ test('the scripts hold only ASCII, since they are read as Latin-1', () => {
   expect(scripts.filter((file) => !isAscii(readFileSync(file)))).toEqual([]);
 });
 
+test('the scripts use no `import()`, which a script that is not a module cannot', () => {
+  expect(globSync('dist/cli/*.js').filter((file) => /(?<![\w.$])import\(/.test(readFileSync(file, 'utf8')))).toEqual(
+    [],
+  );
+});
+
 const WATCH = `const vm = require('node:vm');
 vm.Script = class extends vm.Script {
   constructor(text, options) {
