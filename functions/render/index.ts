@@ -44,9 +44,9 @@ async function render({ worker, lockstep, receipts }: Batch, job: Job, { hasTime
 }
 
 /** The status tells of a push that keeps failing and the sweep queues it again, so it needs no dead letter. */
-async function push(job: PushJob, isLast: boolean): Promise<void> {
+async function push({ receipts }: Batch, job: PushJob, isLast: boolean): Promise<void> {
   try {
-    await runJob(pipeline, job);
+    await runJob(pipeline, job, receipts);
   } catch (error) {
     if (!isLast) throw error;
     count('PushesFailed');
@@ -59,7 +59,7 @@ function jobs(): Consumer<Job> {
   const batch: Batch = { worker: { ...pipeline, store, inputs: store }, lockstep: new Lockstep(), receipts: [] };
   return {
     read: (body) => [parseJob(body)],
-    run: (job, delivery) => (isPushJob(job) ? push(job, delivery.isLast) : render(batch, job, delivery)),
+    run: (job, delivery) => (isPushJob(job) ? push(batch, job, delivery.isLast) : render(batch, job, delivery)),
     describe: (job) => ({ ...job }),
     concurrency: 5,
     startsAtOnce: (job) => job.type === 'render',

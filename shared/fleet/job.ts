@@ -22,9 +22,14 @@ export interface RenderJob {
 
 export type PushJob =
   /** Brings a target's artifact in the registry up to date. */
-  | { type: 'push'; target: string }
-  /** The same for the artifact that lists a cluster's targets. */
-  | { type: 'push-index'; cluster: string };
+  (
+    | { type: 'push'; target: string }
+    /** The same for the artifact that lists a cluster's targets. */
+    | { type: 'push-index'; cluster: string }
+  ) & {
+    /** A sweep has found that there is nothing to do if the tag still names this digest. */
+    settledAt?: string;
+  };
 
 export function isPushJob(job: Job): job is PushJob {
   return job.type === 'push' || job.type === 'push-index';
@@ -38,11 +43,11 @@ export function repairJob(target: string): Job {
   return { type: 'render', target, repair: true };
 }
 
-export function pushJob(target: string): Job {
+export function pushJob(target: string): PushJob {
   return { type: 'push', target };
 }
 
-export function indexJob(cluster: string): Job {
+export function indexJob(cluster: string): PushJob {
   return { type: 'push-index', cluster };
 }
 
@@ -50,7 +55,7 @@ export function indexJob(cluster: string): Job {
 export function parseJob(text: string): Job {
   const job: unknown = JSON.parse(text);
   if (isMap(job)) {
-    const { type, target, id, cluster } = job;
+    const { type, target, id, cluster, settledAt } = job;
     const force = job.force === true;
     if (type === 'render' && typeof target === 'string' && isTargetName(target))
       return job.repair === true ? repairJob(target) : renderJob(target, force);
@@ -58,8 +63,10 @@ export function parseJob(text: string): Job {
       if (target === undefined) return { type, id };
       if (typeof target === 'string' && isTargetName(target)) return { type, id, target };
     }
-    if (type === 'push' && typeof target === 'string' && isTargetName(target)) return pushJob(target);
-    if (type === 'push-index' && typeof cluster === 'string' && isDnsLabel(cluster)) return indexJob(cluster);
+    const settled = typeof settledAt === 'string' && { settledAt };
+    if (type === 'push' && typeof target === 'string' && isTargetName(target)) return { type, target, ...settled };
+    if (type === 'push-index' && typeof cluster === 'string' && isDnsLabel(cluster))
+      return { type, cluster, ...settled };
     if (type === 'render-all') return force ? { type, force } : { type };
   }
   throw new Error('the message is not a job');

@@ -26,8 +26,8 @@ async function runRenderJob(
 }
 
 /**
- * Bad input is recorded and does not throw. A throw is a passing fault: deliver the job again. A render job that leaves
- * nothing to do adds to `receipts`, for the worker to store.
+ * Bad input is recorded and does not throw. A throw is a passing fault: deliver the job again. A render or push that
+ * leaves nothing to do adds to `receipts`, for the worker to store.
  */
 export async function runJob(pipeline: Pipeline, job: Job, receipts?: Receipt[]): Promise<Outcome> {
   if (job.type === 'render') return runRenderJob(pipeline, job, receipts);
@@ -35,7 +35,7 @@ export async function runJob(pipeline: Pipeline, job: Job, receipts?: Receipt[])
     await (await import('./preview/preview-jobs.ts')).runPreviewJob(pipeline, job.id, job.target);
   else if (job.type === 'render-all')
     await (job.force ? queueEveryTarget(pipeline, true) : queueStaleTargets(pipeline));
-  else await (await import('./registry/run-push.ts')).runPushJob(pipeline, job);
+  else await (await import('./registry/run-push.ts')).runPushJob(pipeline, job, receipts);
   return { committed: false, published: false };
 }
 

@@ -41,6 +41,11 @@ async function playRound(world) {
     await random.pick(ACTIONS)(world);
   }
   await world.run();
+  // A sweep under these faults leaves receipts, which must not hide what is damaged next.
+  if (isRough && random.chance(0.5)) {
+    world.startSweep();
+    await world.run();
+  }
   if (isRough) registry.damage();
   [scheduler.odds, registry.isDown, world.messageOdds] = [CALM, false, { drop: 0, duplicate: 0, deliver: 0.2 }];
   world.redrive();

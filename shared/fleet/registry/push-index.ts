@@ -1,7 +1,6 @@
 import type { BundleFiles } from '../../bundle/bundle.ts';
 import { pushJob } from '../job.ts';
 import { keys } from '../keys.ts';
-import { untilSettled } from '../reconcile/publish.ts';
 import { decodeJsonRecord, digestOfParts, encodeRecord } from '../records/record.ts';
 import { indexArtifactOf, urlOf } from './address.ts';
 import { argoFiles } from './argocd.ts';
@@ -11,6 +10,7 @@ import { withEntries } from './membership.ts';
 import { type Pusher, pushStep, readUnlocked } from './move-tag.ts';
 import { readersOf } from './readers.ts';
 import { type ClusterRecord, type IndexEntry, writeRecord } from './records.ts';
+import { type LastStep, type Step, settleArtifact } from './settle.ts';
 
 const ENTRIES_FILE = 'index.json';
 
@@ -39,26 +39,28 @@ async function unknownEntries({ registry }: Pusher, name: string, record: Cluste
   });
 }
 
-/** Makes a cluster's index, the artifact that `lading connect` points it at, list what its record does. */
-export async function pushIndex(pusher: Pusher, cluster: string): Promise<void> {
+async function step(pusher: Pusher, cluster: string): Promise<Step> {
   const { store, queue, registry } = pusher;
   const name = indexArtifactOf(cluster);
-  await untilSettled(name, async () => {
-    const record = await readUnlocked<ClusterRecord>(pusher, keys.pushedCluster(cluster));
-    const { entries, pushed } = record.value;
-    if (record.etag === null) return { wrote: false };
-    const tagged = await registry.digestOf(name);
-    const unknown = tagged && tagged !== pushed?.digest ? await unknownEntries(pusher, name, record.value) : [];
-    if (unknown.length > 0) {
-      await writeRecord(store, record, withEntries(record.value, unknown));
-      return { wrote: true };
-    }
-    if (!entries) return { wrote: false };
-    const readers = await readersOf(pusher, cluster);
-    const files = async (): Promise<BundleFiles> => filesOf({ address: registry.address, cluster, entries });
-    const content = indexContentOf(pusher, record.value);
-    const step = await pushStep(pusher, record, { name, content, readers, files }, tagged);
-    if (step === 'granted' && pushed) await queue.send(entries.map(({ target }) => pushJob(target)));
-    return { wrote: step !== undefined };
-  });
+  const record = await readUnlocked<ClusterRecord>(pusher, keys.pushedCluster(cluster));
+  const { entries, pushed } = record.value;
+  if (record.etag === null) return { wrote: false };
+  const tagged = await registry.digestOf(name);
+  const unknown = tagged && tagged !== pushed?.digest ? await unknownEntries(pusher, name, record.value) : [];
+  if (unknown.length > 0) {
+    await writeRecord(store, record, withEntries(record.value, unknown));
+    return { wrote: true };
+  }
+  if (!entries) return { wrote: false };
+  const readers = await readersOf(pusher, cluster);
+  const files = async (): Promise<BundleFiles> => filesOf({ address: registry.address, cluster, entries });
+  const content = indexContentOf(pusher, record.value);
+  const taken = await pushStep(pusher, record, { name, content, readers, files }, tagged);
+  if (taken === 'granted' && pushed) await queue.send(entries.map(({ target }) => pushJob(target)));
+  return { wrote: taken !== undefined, tagged };
+}
+
+/** Makes a cluster's index, the artifact that `lading connect` points it at, list what its record does. */
+export function pushIndex(pusher: Pusher, cluster: string): Promise<LastStep> {
+  return settleArtifact(pusher, indexArtifactOf(cluster), (watched) => step(watched, cluster));
 }

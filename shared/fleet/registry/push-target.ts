@@ -20,6 +20,7 @@ import { deliveryOf } from './queue.ts';
 import { readersOf } from './readers.ts';
 import { type ClusterRecord, readRecord, type Stored, type TargetRecord, writeRecord } from './records.ts';
 import { placeOf } from './served-cluster.ts';
+import { type LastStep, type Step, settleArtifact } from './settle.ts';
 
 /** What one pass has read, in this order, so that a write to a record fails if the status has been acted on since. */
 interface Reading {
@@ -90,17 +91,17 @@ async function report(
 }
 
 /** Takes the next step, if there is one: leave other clusters, move the tag, join the cluster, and say so in the status. */
-async function step(pusher: Pusher, target: string): Promise<boolean> {
+async function step(pusher: Pusher, target: string): Promise<Step> {
   const { store, queue, registry } = pusher;
   const reading = await read(pusher, target);
   const { record, clusters, stored } = reading;
   const served = stored && servedRevision(stored.status);
   if (!stored || !served) {
-    if (!record.value.isRemoved) return false;
+    if (!record.value.isRemoved) return { wrote: false };
     await leaveClusters(pusher, target, reading);
     await registry.remove(target);
     await store.delete(record.key);
-    return true;
+    return { wrote: true };
   }
   const { status } = stored;
   const place = placeOf(status);
@@ -109,20 +110,21 @@ async function step(pusher: Pusher, target: string): Promise<boolean> {
   if (!sameRecord([...clusters.keys()], own) || isRemoved !== record.value.isRemoved) {
     await leaveClusters(pusher, target, reading, place?.cluster);
     await writeRecord(store, record, { clusters: own, isRemoved });
-    return true;
+    return { wrote: true };
   }
-  if (await pushStep(pusher, record, await wantedOf(pusher, status, served), await registry.digestOf(target)))
-    return true;
+  const wanted = await wantedOf(pusher, status, served);
+  const tagged = await registry.digestOf(target);
+  if (await pushStep(pusher, record, wanted, tagged)) return { wrote: true };
   const cluster = place && clusters.get(place.cluster);
   const members = cluster && (await withTarget(pusher, cluster.value, status, place));
   if (cluster && members) {
     await writeRecord(store, cluster, members);
-    return true;
+    return { wrote: true };
   }
   if (cluster && cluster.value.pushed?.content !== indexContentOf(pusher, cluster.value)) {
     await queue.send([indexJob(place.cluster)]);
   }
-  return report(pusher, stored, { digest: record.value.pushed?.digest });
+  return { wrote: await report(pusher, stored, { digest: record.value.pushed?.digest }), tagged };
 }
 
 function problemOf(error: unknown): Problem {
@@ -134,9 +136,9 @@ function problemOf(error: unknown): Problem {
  * Makes the target's artifact and its entry in its cluster's index follow the committed status, whatever other workers
  * do meanwhile. A failure is recorded in the status and thrown, so that the job is tried again.
  */
-export async function pushTarget(pusher: Pusher, target: string): Promise<void> {
+export async function pushTarget(pusher: Pusher, target: string): Promise<LastStep> {
   try {
-    await untilSettled(target, async () => ({ wrote: await step(pusher, target) }));
+    return await settleArtifact(pusher, target, (watched) => step(watched, target));
   } catch (error) {
     await untilSettled(target, async () => {
       const stored = await unlessDamaged(readStatus(pusher.store, target));

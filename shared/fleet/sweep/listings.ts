@@ -8,7 +8,7 @@ import { syncKeys } from '../sync/keys.ts';
 
 export const INPUT_PREFIXES = INPUT_FOLDERS.map((folder) => `${folder}/`);
 const ALL_INPUT_PREFIXES = [...INPUT_PREFIXES, PULLED_PREFIX];
-const RECORD_PREFIXES = [PREFIX.status, PREFIX.rendered, PREFIX.uses, syncKeys.state];
+const RECORD_PREFIXES = [PREFIX.status, PREFIX.rendered, PREFIX.uses, PREFIX.pushes, syncKeys.state];
 
 /** The position of the first entry that is not before the key. */
 function positionOf(entries: readonly Entry[], key: string): number {

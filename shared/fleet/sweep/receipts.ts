@@ -14,14 +14,17 @@ import type { Listings } from './listings.ts';
 import { CONCURRENT_REQUESTS, type Needs, needsOf } from './references.ts';
 
 export interface Receipt {
+  /** The target or, for a push, the key of its record. */
   target: string;
   reads: Read[];
-  /** Of what the reads gave, and of the lading that made them. */
+  /** Of what the reads gave, and of the lading that made them, with its registry. */
   digest: string;
   /** When there is a certificate to renew or report, in milliseconds since the epoch. */
   dueAt?: number;
   /** Absent if the target has no status. */
   needs?: Needs;
+  /** For a push, the digest that the artifact's tag named. */
+  tagged?: string;
 }
 
 /** The receipts of one batch or, in the index, all that fitted at the last sweep. */
@@ -31,8 +34,8 @@ export interface Receipts {
   after?: string;
 }
 
-function digestOf({ renderer }: Pipeline, versions: readonly (Version | undefined)[]): string {
-  return digestOfParts(LADING_VERSION, renderer, versions).slice(0, 32);
+function digestOf({ renderer, registry }: Pipeline, versions: readonly (Version | undefined)[]): string {
+  return digestOfParts(LADING_VERSION, renderer, registry?.address, versions).slice(0, 32);
 }
 
 /** The pass's log must be complete. */

@@ -26,6 +26,8 @@ export interface StaleTargets extends Survey {
   queued: number;
   /** What the statuses of the others refer to. */
   needs: Map<string, Needs>;
+  /** The digests of the artifacts whose receipts fit, by the key of their record. */
+  tags: Map<string, string>;
 }
 
 export interface SweepReport extends Survey {
@@ -65,9 +67,10 @@ async function survey(pipeline: Pipeline, listings: Listings): Promise<Survey> {
 
 /** A job that finds its target current changes nothing, and one that does not repairs it. */
 export async function queueEveryTarget(pipeline: Pipeline, force = false): Promise<Survey> {
-  const found = await survey(pipeline, new Listings(pipeline));
+  const listings = new Listings(pipeline);
+  const found = await survey(pipeline, listings);
   await pipeline.queue.send(found.targets.map((target) => renderJob(target, force)));
-  await queueEveryPush(pipeline);
+  await queueEveryPush(pipeline, listings);
   return found;
 }
 
@@ -82,14 +85,17 @@ export async function queueStaleTargets(
   const found = await survey(pipeline, listings);
   const known = new Set(found.targets);
   const fits = async (receipt: Receipt): Promise<Receipt | typeof pMapSkip> =>
-    known.has(receipt.target) && (await stillFits(pipeline, listings, receipt)) ? receipt : pMapSkip;
+    (receipt.tagged || known.has(receipt.target)) && (await stillFits(pipeline, listings, receipt))
+      ? receipt
+      : pMapSkip;
   const fitting = await pMap(receipts, fits, { concurrency: CONCURRENT_REQUESTS });
   const settled = new Set(fitting.map(({ target }) => target));
   const stale = found.targets.filter((target) => !settled.has(target));
   await queue.send(stale.map((target) => jobFor(target)));
   if (hasNew) await writeIndex(store, { receipts: fitting, after });
   const needs = new Map(fitting.flatMap(({ target, needs }) => (needs ? [[target, needs] as const] : [])));
-  return { ...found, queued: stale.length, needs };
+  const tags = new Map(fitting.flatMap(({ target, tagged }) => (tagged ? [[target, tagged] as const] : [])));
+  return { ...found, queued: stale.length, needs, tags };
 }
 
 async function findStalledSync({ store, clock }: Pipeline, listings: Listings): Promise<string | undefined> {
@@ -102,8 +108,8 @@ async function findStalledSync({ store, clock }: Pipeline, listings: Listings): 
 /** Repairs what events have missed, and collects what nothing refers to. */
 export async function sweep(pipeline: Pipeline): Promise<SweepReport> {
   const listings = new Listings(pipeline);
-  const { needs, ...found } = await queueStaleTargets(pipeline, repairJob, listings);
-  await queueEveryPush(pipeline);
+  const { needs, tags, ...found } = await queueStaleTargets(pipeline, repairJob, listings);
+  await queueEveryPush(pipeline, listings, tags);
   const collected = await collectGarbage(pipeline, found.targets, needs);
   return { ...found, collected, stalledSync: await findStalledSync(pipeline, listings) };
 }

@@ -10,9 +10,11 @@ import { runJob } from '../../../shared/fleet/run-job.ts';
 import { HttpClient } from '../../../shared/net/http-client.ts';
 import { basicAuthorization } from '../../../shared/oci/credentials.ts';
 import { digestOf } from '../../../shared/oci/manifest.ts';
+import { writableRegistry } from '../../oci/writable-registry.ts';
 import { writeFiles } from '../../support/command.ts';
 import { fleet } from '../fleet.ts';
 import { CHART, profile } from '../set-files.ts';
+import { bucketFleet, chart } from '../sweep/bucket-fleet.ts';
 import { pushedFleet, shop, target } from './pushed-fleet.ts';
 
 const movesOf = ({ moves }) => moves.filter(({ name }) => name === 'fleet/shop').map(({ digest }) => digest);
@@ -132,6 +134,28 @@ test('the sweep restores tags that were deleted or moved, and otherwise writes n
   await sweep();
   expect(writes.filter((key) => /^(?:pushes|status)\//.test(key))).toEqual([]);
   expect(new Set(registry.requests.map(({ method }) => method))).toEqual(new Set(['HEAD']));
+});
+
+test('an idle sweep asks the registry about each tag, and reads no record of a target', async () => {
+  const registry = await writableRegistry();
+  const bucket = bucketFleet({ registry: openRegistry(`oci://${registry.host}/fleet`) });
+  const names = Array.from({ length: 30 }, (_, index) => `shop${index}`);
+  const targets = names.map((name) => target(name, { bundle: { name: 'app', version: '1.0.0' }, releaseName: name }));
+  const template = 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: {{ .Release.Name }} }';
+  await bucket.change(Object.assign(chart(template), { 'clusters/prod.yaml': profile('prod') }, ...targets));
+  for (let round = 0; round < 3; round++) await bucket.sweep();
+  registry.requests.length = 0;
+  await bucket.sweep();
+  expect(bucket.requests.filter((request) => !request.startsWith('list '))).toEqual(['get receipts/index']);
+  expect(registry.requests.map(({ method }) => method)).toEqual(Array(registry.tags.size).fill('HEAD'));
+
+  const before = new Map(registry.tags);
+  registry.tags.delete('fleet/clusters/prod');
+  registry.tags.set('fleet/shop7', before.get('fleet/shop8'));
+  bucket.write({ 'pushes/targets/shop9': null });
+  await bucket.sweep();
+  expect(registry.tags).toEqual(before);
+  expect(bucket.bucket.get('pushes/targets/shop9')).toBeDefined();
 });
 
 test('a registry that is set later gets every output from the sweep, and none is asked for before', async () => {
