@@ -21,8 +21,9 @@ export function isReference(manifest: KubeObject | ManifestReference): manifest 
 }
 
 function stepFor<Manifest>(resolving: string, { object, source }: SourcedObject, manifest: Manifest): Step<Manifest> {
-  const resource = { group: groupOf(object), version: versionOf(object), kind: object.kind, name: nameOf(object) };
-  return { resolving, resource: { ...resource, manifest }, source };
+  const { kind } = object;
+  const resource = { group: groupOf(object), version: versionOf(object), kind, name: nameOf(object), manifest };
+  return { resolving, resource, source };
 }
 
 /** A step for an object that was made for one target. */

@@ -85,5 +85,7 @@ export function argoOptionsOf(object: KubeObject): string[] {
 export function withMetadata(object: KubeObject, field: 'labels' | 'annotations', entries: JsonMap): KubeObject {
   const existing = object.metadata[field] ?? {};
   if (!isMap(existing)) return object;
-  return { ...object, metadata: { ...object.metadata, [field]: { ...existing, ...entries } } };
+  const metadata = { ...object.metadata };
+  metadata[field] = { ...existing, ...entries };
+  return { ...object, metadata };
 }

@@ -23,6 +23,8 @@ import { ConflictError, type PutOptions } from './ports.ts';
 const SCRATCH = '.lading';
 const DRAFT = '.lading-draft-';
 const ATTEMPTS = 20;
+/** In seconds since the epoch. */
+const STARTED_AT = Date.now() / 1000 - process.uptime();
 
 /** The draft or its folder was deleted meanwhile, or it lies on another file system than its destination. */
 const START_AGAIN = ['ENOENT', 'ENOTEMPTY', 'EXDEV'];
@@ -40,7 +42,7 @@ function writeNewFile(path: string, pieces: readonly Uint8Array[]): void {
     // A filling disk first cuts a write short, and gives its error at the next.
     if (written < size) writeFileSync(file, Buffer.concat(pieces).subarray(written));
     // The kernel's clock is too coarse to tell two quick writes apart in an etag.
-    const now = (performance.timeOrigin + performance.now()) / 1000;
+    const now = STARTED_AT + process.uptime();
     futimesSync(file, now, now);
   } finally {
     closeSync(file);

@@ -1,13 +1,14 @@
 import { LRUCache } from 'lru-cache';
 import { MIB } from '../base/limits.ts';
 import { readYamlDocuments, type YamlDocument } from './read.ts';
-import { type Block, readBlocks } from './readers/block-reader.ts';
+import { type Block, type BlockReading, readBlocks } from './readers/block-reader.ts';
+import { normalise } from './source.ts';
 
 /** An earlier text and its parsed blocks, which later texts are compared with. */
 interface Sample {
   text: string;
   documents: readonly YamlDocument[];
-  blocksByDocument: Block[][];
+  blocks: Block[];
   poorMatches: number;
 }
 
@@ -20,32 +21,23 @@ const POOR_SHARE = 1 / 8;
 /** What a sample costs besides its text, in characters. */
 const SAMPLE_OVERHEAD = 200;
 
+/** The block reader takes a text of one ordinary document. Any other is read in the usual way. */
+function documentsOf(reading: BlockReading | undefined, text: string, file: string): YamlDocument[] {
+  if (reading === undefined) return readYamlDocuments(text, file);
+  return reading.value === null ? [] : [{ value: reading.value, line: reading.line + 1 }];
+}
+
 function takeSample(text: string, file: string): Sample {
-  const blocksByDocument: Block[][] = [];
-  const documents = readYamlDocuments(text, file, {
-    blockReader(document, index) {
-      const blocks: Block[] = [];
-      const reading = readBlocks(document, { mode: 'record', blocks });
-      // What was recorded of a document that the block reader then gave up on cannot be trusted.
-      if (reading !== undefined) blocksByDocument[index] = blocks;
-      return reading;
-    },
-  });
-  return { text, documents, blocksByDocument, poorMatches: 0 };
+  const blocks: Block[] = [];
+  const reading = readBlocks(normalise(text), { mode: 'record', blocks });
+  // What was recorded of a text that the block reader then gave up on cannot be trusted.
+  return { text, documents: documentsOf(reading, text, file), blocks: reading ? blocks : [], poorMatches: 0 };
 }
 
 function readLike(sample: Sample, text: string, file: string): YamlDocument[] {
-  let reusedLength = 0;
-  const documents = readYamlDocuments(text, file, {
-    blockReader(document, index) {
-      const blocks = sample.blocksByDocument[index];
-      const reading = readBlocks(document, blocks && { mode: 'reuse', blocks });
-      reusedLength += reading?.reusedLength ?? 0;
-      return reading;
-    },
-  });
-  sample.poorMatches = reusedLength < text.length * POOR_SHARE ? sample.poorMatches + 1 : 0;
-  return documents;
+  const reading = readBlocks(normalise(text), { mode: 'reuse', blocks: sample.blocks });
+  sample.poorMatches = (reading?.reusedLength ?? 0) < text.length * POOR_SHARE ? sample.poorMatches + 1 : 0;
+  return documentsOf(reading, text, file);
 }
 
 /**

@@ -19,8 +19,6 @@ export interface DocumentOptions {
   aliases?: AliasBudget;
   /** Default: KUBERNETES. In any other, JSON is read as the YAML that it also is. */
   dialect?: Dialect;
-  /** Replaces `readBlocks`, and also gets the index of the document in the text. */
-  blockReader?(text: string, index: number): YamlDocument | undefined;
 }
 
 /** Reads a document that the block reader gave up on. */
@@ -34,17 +32,12 @@ function readOtherwise({ text, line }: DocumentSource, file: string, options: Re
 
 /** Every document of a YAML or JSON text that is not empty. Errors name the line and quote nothing. */
 export function readYamlDocuments(text: string, file: string, options: DocumentOptions = {}): YamlDocument[] {
-  const {
-    aliases = newAliasBudget(),
-    dialect,
-    blockReader = (document) => readBlocks(document, undefined, dialect),
-  } = options;
+  const { aliases = newAliasBudget(), dialect } = options;
   // JSON comes before line breaks are normalised, since U+0085 is not one in a JSON string.
   const documents = dialect ? [] : (readJsonValues(text, 1) ?? []);
   if (documents.length > 0) return documents;
-  let index = 0;
   for (const source of splitDocuments(normalise(text))) {
-    const quick = blockReader(source.text, index++);
+    const quick = readBlocks(source.text, undefined, dialect);
     const found = quick
       ? [{ value: quick.value, line: source.line + quick.line }]
       : readOtherwise(source, file, { aliases, dialect });

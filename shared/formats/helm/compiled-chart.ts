@@ -148,7 +148,9 @@ export class CompiledChart {
     try {
       return work(({ name, member, template }, drawsAs = name) => {
         const scope = scopes.startFile(member, template, run);
-        const [requests, actionReads, changes] = [drawer.requests, scopes.actionReads, run.changes.toTracked];
+        const { requests } = drawer;
+        const { actionReads } = scopes;
+        const changes = run.changes.toTracked;
         const demands = upgrade?.unmetDemands;
         const text = drawer.inFile(drawsAs, () => run.execute(name, scope));
         return {

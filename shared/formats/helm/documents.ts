@@ -46,15 +46,24 @@ function beforeBlanks(text: string, start: number, end: number): number {
   return at;
 }
 
+/** The line break before the next `---` that starts a line, or -1. Dashes are rarer than line breaks to search for. */
+function nextCut(text: string, from: number): number {
+  let at = text.indexOf('---', from + 1);
+  while (at !== -1 && text[at - 1] !== '\n') at = text.indexOf('---', at + 1);
+  return Math.max(at - 1, -1);
+}
+
 /** Helm cuts at every `---` that starts a line, whatever follows it, and takes the blanks around it too. */
-function* piecesOf(text: string): Generator<[start: number, end: number]> {
+function piecesOf(text: string): { start: number; end: number }[] {
+  const pieces = [];
   let start = afterBlanks(text, 0);
   if (text.startsWith('---', start)) start = afterBlanks(text, start + 3);
   while (start < text.length) {
-    const cut = text.indexOf('\n---', start);
-    yield [start, cut < 0 ? text.length : beforeBlanks(text, start, cut)];
+    const cut = nextCut(text, start);
+    pieces.push({ start, end: cut < 0 ? text.length : beforeBlanks(text, start, cut) });
     start = cut < 0 ? text.length : afterBlanks(text, cut + 4);
   }
+  return pieces;
 }
 
 /** Turns the output of a chart's templates into objects. What comes out the same for two targets is parsed once. */
@@ -69,7 +78,7 @@ export class OutputReader {
     const text = withoutNoValue(printed);
     let parsed: Manifest[] | undefined;
     const manifests = (): Manifest[] => {
-      parsed ??= [...piecesOf(text)].flatMap(([start, end], index) => this.#readPiece(name, text, start, end, index));
+      parsed ??= piecesOf(text).flatMap(({ start, end }, index) => this.#readPiece(name, text, start, end, index));
       return parsed;
     };
     const file = { name, text, manifests, objects: () => manifests().flatMap(({ objects }) => objects) };

@@ -33,6 +33,9 @@ const KEY =
 const DASH = /-(?![^ \n])/y;
 const MARKER = /---(?![^ \n])/y;
 
+/** A text that is read with a memory has not been split into documents, so it must also have no line that ends one. */
+const UNUSUAL_OR_MARKER = new RegExp(`${UNUSUAL_CHARACTER.source}|\\ufeff|^(?:---|\\.\\.\\.)`, 'm');
+
 const DEEPEST = 200;
 const DEEPEST_REMEMBERED = 8;
 /** After so many earlier keys that are not the one at hand, it is taken to be new. */
@@ -62,7 +65,8 @@ class BlockReader extends LineScanner {
 
   read(): BlockReading {
     const first = this.skipSpaces(0);
-    if (this.matchEnd(MARKER, 0) !== -1) this.finishLine(3);
+    if (this.text[0] === '-' && this.matchEnd(MARKER, 0) !== -1) this.finishLine(3);
+    else if (this.endsLine(first)) this.finishLine(first);
     else this.position = this.column = first;
     const line = countLineBreaks(this.text.slice(0, this.position));
     const value = this.column === -1 ? null : this.#collection();
@@ -72,7 +76,8 @@ class BlockReader extends LineScanner {
   }
 
   #checkCharacters(end: number): void {
-    if (end > this.#checkedTo && UNUSUAL_CHARACTER.test(this.text.slice(this.#checkedTo, end))) throw NEEDS_FULL_READER;
+    const unusual = this.#memory ? UNUSUAL_OR_MARKER : UNUSUAL_CHARACTER;
+    if (end > this.#checkedTo && unusual.test(this.text.slice(this.#checkedTo, end))) throw NEEDS_FULL_READER;
   }
 
   /** The map or list that starts here, if one does. */

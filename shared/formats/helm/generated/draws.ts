@@ -39,7 +39,8 @@ export class Drawer {
 
   /** Each run of one file gets the same values, so the checksum of an included Secret is that of the real one. */
   inFile(file: string, render: () => string): string {
-    const [outerFile, outerCounts] = [this.#file, this.#counts];
+    const outerFile = this.#file;
+    const outerCounts = this.#counts;
     this.#file = file;
     this.#counts = undefined;
     const text = render();
