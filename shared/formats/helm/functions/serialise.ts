@@ -45,7 +45,11 @@ interface Syntax {
 }
 
 const YAML: Syntax = {
-  parse: (text) => unshared(withFloats({ document: readYaml(text, 'text') }).document as Json),
+  parse(text) {
+    const value = withFloats({ document: readYaml(text, 'text') }).document as Json;
+    // Only an alias can make two places share a value.
+    return text.includes('*') ? unshared(value) : value;
+  },
   empty: () => ({ map: {}, list: [] }),
   syntaxError: 'error converting YAML to JSON: yaml: ',
   typeError: 'error unmarshaling JSON: while decoding JSON: ',

@@ -1,9 +1,12 @@
 import { format, type OutputUnit, type Schema, validate } from '@cfworker/json-schema';
-import { isMap, type Json, type JsonMap, setKey } from '../../../base/json.ts';
+import { isMap, type Json, type JsonMap } from '../../../base/json.ts';
+import { once } from '../../../base/once.ts';
 import type { Problem } from '../../../base/problem.ts';
 import type { BundleFiles } from '../../../bundle/bundle.ts';
+import { withFloats } from '../../../config/values.ts';
 import { compileRegex, Failure } from '../../../template/index.ts';
 import { escapeRegex } from '../chart/glob.ts';
+import { canBeNarrowed, narrowed } from './schema-changes.ts';
 import { type AnySchema, invalidSchema, orInvalidSchema, SchemaDocuments } from './schema-documents.ts';
 import { GO_FORMATS, isEnforced } from './schema-formats.ts';
 import { describeViolations, PATTERN_FORMAT } from './schema-messages.ts';
@@ -19,6 +22,9 @@ export class ValuesSchema {
   readonly #patternFormats: Record<string, (text: string) => boolean> = {};
   /** Each schema with `patternProperties`, and what that held before it was rewritten. */
   readonly #keyPatterns = new Map<Schema, [pattern: string, schema: AnySchema][]>();
+  readonly #canBeNarrowed = once(() => canBeNarrowed(this.#documents));
+  /** The latest values without a violation. */
+  #passed: JsonMap | undefined;
   #checkTime: () => void = () => {};
 
   constructor(folder: string, files: BundleFiles) {
@@ -38,17 +44,23 @@ export class ValuesSchema {
   /** `prefix` leads from the root's values to these. `checkTime` throws once the render has taken too long. */
   problemsOf(values: JsonMap, prefix: readonly string[], checkTime: () => void): Problem[] {
     const { file, root, draft, lookup } = this.#documents;
-    const keys = new Set<string>();
-    const instance = withoutBigints(values, keys);
+    const instance = withFloats(values);
+    const keys = this.#keyPatterns.size > 0 ? [...keysIn(instance)] : [];
+    const passed = this.#passed;
     this.#checkTime = checkTime;
     Object.assign(format, GO_FORMATS, this.#patternFormats);
     try {
-      for (const [schema, patterns] of this.#keyPatterns) schema.patternProperties = spelledOut(patterns, [...keys]);
+      for (const [schema, patterns] of this.#keyPatterns) schema.patternProperties = spelledOut(patterns, keys);
       const errors: OutputUnit[] = orInvalidSchema(
         file,
         'is not a valid schema, or refers to itself without end',
-        () => validate(instance, root, draft, lookup, false).errors,
+        () => {
+          const changes = passed && this.#canBeNarrowed() && narrowed(this.#documents, root, instance, passed);
+          if (changes && validate(instance, changes, draft, lookup).valid) return [];
+          return validate(instance, root, draft, lookup, false).errors;
+        },
       );
+      if (errors.length === 0) this.#passed = instance;
       return describeViolations(errors, prefix, instance).map((problem) => ({
         ...problem,
         code: 'invalid-values',
@@ -125,13 +137,9 @@ function spelledOut(patterns: [string, AnySchema][], keys: string[]): Record<str
   );
 }
 
-function withoutBigints(value: Json, keys: Set<string>): Json {
-  if (Array.isArray(value)) return value.map((item) => withoutBigints(item, keys));
-  if (!isMap(value)) return typeof value === 'bigint' ? Number(value) : value;
-  const copy: JsonMap = {};
-  for (const key in value) {
-    keys.add(key);
-    setKey(copy, key, withoutBigints(value[key] as Json, keys));
-  }
-  return copy;
+function keysIn(value: Json, keys = new Set<string>()): Set<string> {
+  if (typeof value !== 'object' || value === null) return keys;
+  if (isMap(value)) for (const key in value) keys.add(key);
+  for (const part of Object.values(value)) keysIn(part, keys);
+  return keys;
 }
