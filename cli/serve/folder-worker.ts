@@ -8,6 +8,7 @@ import { recordLastAttempt } from '../../shared/fleet/run-job.ts';
 import { queueEveryTarget, sweep } from '../../shared/fleet/sweep/sweep.ts';
 import { drain, type LocalPipeline } from '../../shared/local/folder-pipeline.ts';
 import type { JobResult } from '../../shared/local/job-runner.ts';
+import { GROUP_SIZE } from '../../shared/local/threads/groups.ts';
 import { Progress } from '../progress.ts';
 import { reportProblems } from '../report.ts';
 import { pause, takeSnapshot, watch } from './watch.ts';
@@ -32,7 +33,7 @@ function reportResult(result: JobResult, quiet: boolean): void {
   process.stderr.write(`${target}: ${state}${revision === null ? '' : `, revision ${revision}`}\n`);
 }
 
-/** Runs the pipeline over a folder, one job at a time, and lets the server answer between jobs. */
+/** Runs the pipeline over a folder, a few jobs at a time, and lets the server answer between them. */
 export class FolderWorker {
   readonly #pipeline: LocalPipeline;
   readonly #signal: AbortSignal;
@@ -66,7 +67,7 @@ export class FolderWorker {
   /** With a progress bar, only problems are reported. */
   async #drain(progress?: Progress): Promise<void> {
     let done = 0;
-    for await (const result of drain(this.#pipeline)) {
+    for await (const result of drain(this.#pipeline, { atOnce: GROUP_SIZE })) {
       if ('error' in result || result.outcome.status?.problems.length) progress?.clear();
       reportResult(result, progress !== undefined);
       // Nothing runs it again, so whoever polls the preview must be told.

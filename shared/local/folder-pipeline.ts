@@ -19,9 +19,9 @@ export interface LocalPipeline extends Pipeline {
 }
 
 export interface DrainOptions {
-  /** Takes all waiting jobs at once, which is quicker, and gives their results only when all are done. */
-  inBulk?: boolean;
-  /** For jobs that are taken in bulk. */
+  /** How many waiting jobs to take together, which is quicker. Their results come when all are done. Default: 1. */
+  atOnce?: number;
+  /** For jobs that are taken together. */
   threads?: Threads;
   onProgress?(done: number, total: number, target: string): void;
 }
@@ -45,18 +45,21 @@ export function openFolder(
  * Takes jobs, and sets aside those that come last. An implicit target must not be rendered ahead of a member that names
  * its bundle, and whose set has just queued it. No output is to wait for the registry.
  */
-function* urgentJobs(queue: LocalQueue<Job>, implicit: LocalQueue<Job>, pushes: LocalQueue<Job>): Generator<Job> {
-  for (let job = queue.take(); job; job = queue.take()) {
+function urgentJobs(queue: LocalQueue<Job>, implicit: LocalQueue<Job>, pushes: LocalQueue<Job>, most: number): Job[] {
+  const jobs: Job[] = [];
+  while (jobs.length < most && queue.size > 0) {
+    const job = queue.take() as Job;
     if (isPushJob(job)) void pushes.send([job]);
     else if (job.type === 'render' && bundleOfImplicit(job.target) !== undefined) void implicit.send([job]);
-    else yield job;
+    else jobs.push(job);
   }
+  return jobs;
 }
 
 /** Runs queued jobs until there are none. Stops with a DiskError if the folder cannot be written. */
 export async function* drain(
   pipeline: LocalPipeline,
-  { inBulk, threads, onProgress }: DrainOptions = {},
+  { atOnce = 1, threads, onProgress }: DrainOptions = {},
 ): AsyncGenerator<JobResult> {
   const { queue } = pipeline;
   const runner = new JobRunner(pipeline);
@@ -67,12 +70,12 @@ export async function* drain(
     if (job.type === 'render') onProgress?.(done, taken + queue.size + implicit.size, job.target);
   };
   for (;;) {
-    const jobs = inBulk && queue.size > 1 ? [...urgentJobs(queue, implicit, pushes)] : [];
+    const jobs = Math.min(atOnce, queue.size) > 1 ? urgentJobs(queue, implicit, pushes, atOnce) : [];
     if (jobs.length > 0) {
       taken += jobs.length;
       yield* await spreadJobs(pipeline, jobs, threads, onDone);
     } else {
-      const [job = implicit.take()] = urgentJobs(queue, implicit, pushes);
+      const [job = implicit.take()] = urgentJobs(queue, implicit, pushes, 1);
       const jobs = job ? [job] : Array.from({ length: CONCURRENT_PUSHES }).flatMap(() => pushes.take() ?? []);
       if (jobs.length === 0) return;
       taken += jobs.length;

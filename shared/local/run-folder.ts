@@ -21,7 +21,7 @@ export interface FolderRun {
   unpushed: Map<string, unknown>;
 }
 
-export interface RunOptions extends Omit<DrainOptions, 'inBulk'> {
+export interface RunOptions extends Omit<DrainOptions, 'atOnce'> {
   /** Render targets whose inputs have not changed too. */
   force?: boolean;
 }
@@ -31,7 +31,7 @@ export async function runEveryTarget(pipeline: LocalPipeline, options: RunOption
   const { ignored } = await queueEveryTarget(pipeline, options.force);
   const targets = new Map<string, TargetRun>();
   const unpushed = new Map<string, unknown>();
-  for await (const result of drain(pipeline, { ...options, inBulk: true })) {
+  for await (const result of drain(pipeline, { ...options, atOnce: Infinity })) {
     if (isPushJob(result.job)) {
       const artifact = result.job.type === 'push' ? result.job.target : indexArtifactOf(result.job.cluster);
       if ('error' in result) unpushed.set(artifact, result.error);

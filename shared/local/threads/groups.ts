@@ -3,7 +3,7 @@ import { Lockstep } from '../../fleet/lockstep.ts';
 import type { Admit } from '../../fleet/pipeline.ts';
 
 /** With more, the garbage collector loses what lockstep gains. */
-const GROUP_SIZE = 16;
+export const GROUP_SIZE = 16;
 
 /**
  * Does the items a group at a time. Those of a group render in lockstep, and share their flushes to the disk. If one
