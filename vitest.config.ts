@@ -22,6 +22,7 @@ export default defineConfig({
         test: { name: 'own', include: ['test/**/*.test.ts'], exclude: [peerTests, referenceTests], ...timeouts },
       },
       { extends: true, test: { name: 'peers', include: [peerTests], ...withPeers } },
+      { extends: true, test: { name: 'bench', include: ['bench/*.bench.ts'], disableConsoleIntercept: true } },
       { extends: true, test: { name: 'reference', include: [referenceTests], ...withPeers } },
     ],
   },

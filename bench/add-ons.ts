@@ -7,9 +7,9 @@ import { archiveOf, elapsedMs, type Files, scratchFolder, writeFiles } from './m
 export const CLUSTERS = 40;
 const ADD_ONS = 6;
 
-const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
+export const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
 
-function documentOf(kind: string, metadata: object, spec: object): string {
+export function documentOf(kind: string, metadata: object, spec: object): string {
   return JSON.stringify({ apiVersion: 'lading/v1', kind, metadata, spec });
 }
 
@@ -29,6 +29,17 @@ export function nextVersionOf(chart: string): string {
   return writeFiles(copy, { 'Chart.yaml': metadata.replace(/^(version|appVersion):.*/gm, '$1: 999.0.0') });
 }
 
+export function commitAll(folder: string): void {
+  const author = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com'];
+  for (const args of [
+    ['init', '-q'],
+    ['add', '-A'],
+    [...author, 'commit', '-qm', 'Start'],
+  ]) {
+    execFileSync('git', args, { cwd: folder });
+  }
+}
+
 /** A Git repository with a set for each chart, in whose work tree the first sets have been upgraded. */
 export function upgradedFleet(charts: readonly string[], clusters: number, upgraded = 1): string {
   const folder = scratchFolder();
@@ -39,14 +50,7 @@ export function upgradedFleet(charts: readonly string[], clusters: number, upgra
   for (const [index, chart] of charts.entries()) {
     writeFiles(folder, { [`bundles/app${index}/1.0.0.tgz`]: archiveOf(chart), ...setOf(index, '1.0.0') });
   }
-  const author = ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com'];
-  for (const args of [
-    ['init', '-q'],
-    ['add', '-A'],
-    [...author, 'commit', '-qm', 'Start'],
-  ]) {
-    execFileSync('git', args, { cwd: folder });
-  }
+  commitAll(folder);
   for (const [index, chart] of charts.slice(0, upgraded).entries()) {
     writeFiles(folder, {
       [`bundles/app${index}/2.0.0.tgz`]: archiveOf(nextVersionOf(chart)),

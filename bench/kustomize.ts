@@ -48,7 +48,7 @@ spec:
 `;
 }
 
-function generatedBase(services: number): string {
+export function generatedBase(services: number): string {
   const files = Object.fromEntries(
     Array.from({ length: services }, (_, index) => [`app${index}.yaml`, service(index)]),
   );

@@ -6,6 +6,7 @@ import { benchApply } from './apply.ts';
 import { benchFleet } from './fleet.ts';
 import { benchGrowth } from './growth.ts';
 import { benchHandlers } from './handlers.ts';
+import { benchImport } from './import.ts';
 import { benchKustomize } from './kustomize.ts';
 import { benchMemory } from './memory.ts';
 import { benchPull } from './pull.ts';
@@ -19,15 +20,22 @@ const { values, positionals } = parseArgs({
 });
 const bundles = (positionals.length > 0 ? positionals : ['examples/bundles/shop/1.0.0']).map((path) => resolve(path));
 
+function benchFeatures(): void {
+  const env = { ...process.env, LADING_BENCH_CHART: bundles[0] };
+  execFileSync('vitest', ['run', '--project', 'bench'], { stdio: 'inherit', env });
+}
+
 const parts: Record<string, () => void | Promise<void>> = {
   fleet: () => benchFleet(bundles),
   handlers: () => benchHandlers(bundles),
   kustomize: () => benchKustomize(bundles),
+  features: benchFeatures,
   growth: benchGrowth,
   memory: benchMemory,
   scale: benchScale,
   threads: () => benchThreads(bundles),
   pull: () => benchPull(bundles[0] as string),
+  import: benchImport,
   review: () => benchReview(bundles),
   apply: () => benchApply(bundles[0] as string),
 };

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 
@@ -46,10 +46,23 @@ function lastLineOf(script: string, argv: readonly string[]): string {
   return stderr.trim().split('\n').at(-1) ?? '';
 }
 
+/** For bash: runs its arguments, and ends standard error with their user and system time. */
+export const TIMED = 'TIMEFORMAT="%3U %3S"; time "$@" >/dev/null';
+
+export function timedMs(stderr: string): number {
+  const seconds = stderr.trim().split('\n').at(-1)?.split(' ') ?? [];
+  return seconds.reduce((sum, part) => sum + Number(part) * 1000, 0);
+}
+
 /** User and system time of a program and all its threads. */
 export function cpuMs(argv: readonly string[]): number {
-  const seconds = lastLineOf('TIMEFORMAT="%3U %3S"; time "$@" >/dev/null', argv).split(' ');
-  return seconds.reduce((sum, part) => sum + Number(part) * 1000, 0);
+  return timedMs(lastLineOf(TIMED, argv));
+}
+
+/** That of a running process, which Linux counts in hundredths of a second. */
+export function cpuMsOf(pid: number | undefined): number {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1]?.split(' ').slice(11) ?? [];
+  return (Number(user) + Number(system)) * 10;
 }
 
 export function elapsedMs([program = '', ...args]: readonly string[]): number {

@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { addOnsOf, CLUSTERS, diffOf, hasHelmfile, helmfileMs, nextVersionOf, upgradedFleet } from './add-ons.ts';
 import { GENERATORS } from './generated-bundles.ts';
 import {
   archiveOf,
   cpuMs,
+  cpuMsOf,
   elapsedMs,
   type Files,
   LADING,
@@ -34,12 +34,6 @@ function growth(members: number): Row {
   const folder = upgradedFleet([scratchFolder(GENERATORS.helm(3, 'first'))], members);
   const [check, diff] = [['check', folder], diffOf(folder)].map((args) => cpuMs([...LADING, ...args]) / members);
   return { members, check: check ?? 0, diff: diff ?? 0, 'peak MB of diff': peakMb(diffOf(folder)) };
-}
-
-/** Linux counts it in hundredths of a second. */
-function cpuMsOf(pid: number | undefined): number {
-  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1]?.split(' ').slice(11) ?? [];
-  return (Number(user) + Number(system)) * 10;
 }
 
 /** The command and `lading dev` together, against `lading run` after the same edit. */

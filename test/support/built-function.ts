@@ -50,5 +50,5 @@ export function builtFunction(name, env) {
     (await doomed)?.child.kill('SIGKILL');
   };
   onTestFinished(kill);
-  return { invoke, kill, logs };
+  return { invoke, kill, logs, pid: async () => (await instance)?.child.pid };
 }
