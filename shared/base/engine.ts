@@ -3,8 +3,14 @@ import { setFlagsFromString } from 'node:v8';
 /** A single render, or those of many targets. */
 export type Workload = 'once' | 'fleet';
 
-/** V8 optimises sooner than pays off in a process that works for seconds or less: its compilers took a fifth of the CPU. */
-const CALLS_BEFORE_OPTIMISING: Record<Workload, number> = { once: 20_000, fleet: 1000 };
+/**
+ * V8 optimises sooner than pays off in a process that works for seconds or less: its compilers took a fifth of the CPU.
+ * And nearly all that a single render allocates stays alive, so collecting a small young heap only copies it.
+ */
+const WORKLOAD_FLAGS: Record<Workload, string[]> = {
+  once: ['--invocation-count-for-maglev=20000', '--semi-space-growth-factor=6'],
+  fleet: ['--invocation-count-for-maglev=1000'],
+};
 
 const FLAGS = [
   '--invocation-count-for-turbofan=500000',
@@ -19,5 +25,5 @@ const FLAGS = [
  */
 export function tuneEngine(workload: Workload): void {
   if (!process.versions.v8.startsWith('13.')) return;
-  setFlagsFromString([`--invocation-count-for-maglev=${CALLS_BEFORE_OPTIMISING[workload]}`, ...FLAGS].join(' '));
+  setFlagsFromString([...WORKLOAD_FLAGS[workload], ...FLAGS].join(' '));
 }
