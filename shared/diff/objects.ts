@@ -1,11 +1,12 @@
 import { align, itemsByName, type Pair } from '../base/align.ts';
-import { getKey, isMap, type Json, type JsonMap, type MutableMap, sameJson, setKey } from '../base/json.ts';
+import { type Json, sameJson } from '../base/json.ts';
 import { type KubeObject, nameOf } from '../kube/object.ts';
 import { conceal } from '../secrets/conceal.ts';
 import { createMask, type Mask, secretsOf } from '../secrets/secrets.ts';
 import { writeYaml } from '../yaml/write.ts';
 import type { FieldChange, ObjectDiff } from './changes.ts';
 import { pairObjects } from './pair.ts';
+import { withoutShared } from './without-shared.ts';
 
 export type { FieldChange, ObjectDiff };
 
@@ -49,22 +50,6 @@ function yamlOf(object: Json | undefined): string {
   return object === undefined ? '' : writeYaml(object);
 }
 
-/**
- * Leaves out the maps and lists that both sides share, so that a new label on a large CRD does not cost masking its
- * schema. Scalars stay, since one such as `kind` or `name` can say that its neighbour is secret.
- */
-function withoutShared(before: JsonMap, after: JsonMap): [JsonMap, JsonMap] {
-  const sides: [MutableMap, MutableMap] = [{}, {}];
-  for (const key of new Set([...Object.keys(before), ...Object.keys(after)])) {
-    const [had, has] = [getKey(before, key), getKey(after, key)];
-    if (typeof had === 'object' && sameJson(had, has)) continue;
-    const [left, right] = isMap(had) && isMap(has) ? withoutShared(had, has) : [had, has];
-    if (left !== undefined) setKey(sides[0], key, left);
-    if (right !== undefined) setKey(sides[1], key, right);
-  }
-  return sides;
-}
-
 function diffObject(had: KubeObject | undefined, has: KubeObject | undefined, mask: Mask, yaml = false): ObjectDiff {
   const object = (has ?? had) as KubeObject;
   const { apiVersion, kind, metadata } = object;
@@ -87,6 +72,6 @@ export function diffObjects(
   { mask = createMask(secretsOf([...before, ...after])), yaml }: DiffOptions = {},
 ): ObjectDiff[] {
   return pairObjects(before, after)
-    .filter(([had, has]) => !sameJson(had, has))
+    .filter(([had, has]) => !had || !has || !sameJson(...withoutShared(had, has)))
     .map(([had, has]) => diffObject(had, has, mask, yaml));
 }
