@@ -4,7 +4,8 @@ import { diffObjects } from '../../diff/objects.ts';
 import { readableNodeObject } from '../../formats/node/output/readable.ts';
 import type { KubeObject } from '../../kube/object.ts';
 import { createMask, type Mask, secretsOf } from '../../secrets/secrets.ts';
-import { objectsOfRevision, type Revision, type RevisionHeader } from '../records/revision.ts';
+import type { Revision, RevisionHeader } from '../records/revision.ts';
+import { objectsOfRevision } from '../records/revision-objects.ts';
 
 export interface OpenedRevision extends RevisionHeader {
   objects: readonly KubeObject[];

@@ -7,7 +7,8 @@ import { underOriginalName } from '../../kube/original-identity.ts';
 import type { Store } from '../../store/ports.ts';
 import { keys } from '../keys.ts';
 import { unlessDamaged } from '../records/record.ts';
-import { objectsOfRevision, type Revision, readRevision } from '../records/revision.ts';
+import { type Revision, readRevision } from '../records/revision.ts';
+import { objectsOfRevision } from '../records/revision-objects.ts';
 import { type Status, servedRevision } from '../records/status.ts';
 
 /** The revision being served, if there is one and it can be read. */

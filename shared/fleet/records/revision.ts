@@ -1,12 +1,10 @@
 import type { Owner } from '../../config/resolved-target.ts';
 import type { Generated } from '../../formats/format.ts';
-import type { KubeObject } from '../../kube/object.ts';
 import type { SuppliedSecret } from '../../secrets/secrets.ts';
 import type { Store } from '../../store/ports.ts';
-import { readYamlDocuments } from '../../yaml/read.ts';
 import type { Source } from '../inputs/bundle-library.ts';
 import { keys } from '../keys.ts';
-import { DamagedRecordError, decodeRecord, digestOfParts, encodeRecord, textOf } from './record.ts';
+import { DamagedRecordError, decodeRecord, digestOfParts, encodeRecord } from './record.ts';
 import { packSegments, type Segment, unpackSegments } from './segments.ts';
 
 /** What made a render. */
@@ -134,9 +132,4 @@ export async function readGenerated(store: Store, target: string, id: string): P
   const key = keys.revision(target, id);
   const stored = await store.get(key);
   return stored && decodeRecord<Partial<RevisionHeader>>(key, stored.body).header.generated;
-}
-
-export function objectsOfRevision({ summary, pieces }: Revision): KubeObject[] {
-  const documents = readYamlDocuments(textOf(Buffer.concat(pieces)), `revision ${summary.revision}`);
-  return documents.map(({ value }) => value as KubeObject);
 }
