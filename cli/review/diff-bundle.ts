@@ -11,7 +11,7 @@ export async function diffBundle(path: string, target: string | undefined, flags
   const [client, deadline] = [connect(flags), new Deadline(flags)];
   const { name: bundle, version, fileName, bytes } = await packBundle(path, flags);
   const promoted = flags.promoted || target !== undefined;
-  const request = { target, selector: flags.selector, promoted, bundle, version, fileName };
+  const request = { target, selector: flags.selector, promoted, bundle, version, fileName, yaml: Boolean(flags.yaml) };
   const preview = await runPreview(client, request, bytes, deadline);
   const changes = await readChanges(client, preview.id, preview.groups, flags.yaml);
   if (flags.json) {

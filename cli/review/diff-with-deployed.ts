@@ -21,7 +21,7 @@ export async function diffWithDeployed(
   for (const file of await readFleetFiles(fleet, { takesFolders })) files.set(file.key, await file.read());
   const bytes = await archiveOf(files);
   checkUploadSize(folder, bytes.length);
-  const request = { fleet: true, fileName: 'fleet.tgz', target, selector: flags.selector };
+  const request = { fleet: true, fileName: 'fleet.tgz', target, selector: flags.selector, yaml: Boolean(flags.yaml) };
   const { id, groups } = await runPreview(client, request, bytes, deadline);
   const each = groups.flatMap(({ targets }) => targets).sort();
   return readChanges(client, id, flags.json ? each.map((name) => ({ targets: [name] })) : groups, flags.yaml);

@@ -30,6 +30,20 @@ test('targets are grouped by what would happen to them', async () => {
   expect(json.problems[0].message).toContain('two is too few');
 });
 
+test('a preview without YAML has the same results otherwise, and says that it has none', async () => {
+  const api = await shopApi(fleet(3));
+  const upgrade = await packed(chart('1.1.0'));
+  const [whole, lean] = [await api.preview(upgrade), await api.preview(upgrade, { yaml: false })];
+  const resultOf = ({ id }, query = '') => api.call('GET', `/previews/${id}/shop-01${query}`);
+  expect(lean.groups).toEqual(whole.groups);
+  expect((await resultOf(lean)).json).toEqual((await resultOf(whole)).json);
+  expect((await resultOf(whole, '?yaml=true')).json.objects[0].yaml.after).toContain('1.1.0');
+  expect(await resultOf(lean, '?yaml=true')).toMatchObject({
+    status: 409,
+    json: { detail: expect.stringContaining('without YAML') },
+  });
+});
+
 test('the bundle being served changes nothing, since stored generated values are used', async () => {
   const api = await shopApi(fleet(2));
   expect(summary(await api.preview(await packed(chart('1.0.0'))))).toEqual(['unchanged: shop-00 shop-01']);

@@ -144,5 +144,5 @@ export async function previewBundleTarget(
     ...(await readInputs(pipeline, found, upload)),
     versions: await versionsWith(pipeline, upload),
   });
-  return changeOf(pipeline, { status }, read, { yaml: true });
+  return changeOf(pipeline, { status }, read, { yaml: preview.yaml ?? true });
 }

@@ -20,14 +20,19 @@ function previewed(pipeline: Pipeline, id: string): Pipeline {
   return { ...withInputs({ ...pipeline, store }, inputs), store: pipeline.store };
 }
 
-async function changeOfListed(pipeline: Pipeline, name: string, listed?: ListedTarget): Promise<TargetChange> {
+async function changeOfListed(
+  pipeline: Pipeline,
+  { yaml = true }: PreviewRecord,
+  name: string,
+  listed?: ListedTarget,
+): Promise<TargetChange> {
   if (!listed) return bareChange(name, 'removed');
   const status = await statusOrBlank(pipeline.store, name);
   if (status.pinned && listed.found) {
     return bareChange(name, 'skipped', [{ code: 'preview-skipped', message: 'is pinned by a rollback' }]);
   }
   const isNew = status.generation === 0 || status.state === 'orphaned';
-  return changeOf(pipeline, { status, isNew }, () => inputsOfListed(pipeline, listed), { yaml: true });
+  return changeOf(pipeline, { status, isNew }, () => inputsOfListed(pipeline, listed), { yaml });
 }
 
 /**
@@ -47,7 +52,7 @@ export async function startFleetPreview(
   const settled = affected.filter((pair) => !pair.after?.found);
   await pMap(
     settled,
-    async (pair) => writeResult(store, preview.id, await changeOfListed(after, pair.name, pair.after)),
+    async (pair) => writeResult(store, preview.id, await changeOfListed(after, preview, pair.name, pair.after)),
     concurrently,
   );
   return { settled: settled.length, targets: affected.flatMap((pair) => (pair.after?.found ? [pair.name] : [])) };
@@ -55,13 +60,14 @@ export async function startFleetPreview(
 
 export async function previewFleetTarget(
   pipeline: Pipeline,
-  { id }: PreviewRecord,
+  preview: PreviewRecord,
   name: string,
 ): Promise<TargetChange> {
-  const after = previewed(pipeline, id);
+  const after = previewed(pipeline, preview.id);
   const bundle = bundleOfImplicit(name);
   return changeOfListed(
     after,
+    preview,
     name,
     bundle ? { name, found: implicitTarget(bundle) } : await lookUpTarget(after, name),
   );

@@ -30,6 +30,8 @@ export interface PreviewRecord {
   target?: string;
   /** Whether to cover targets whose version or range would not take the upload. */
   promoted?: boolean;
+  /** Whether results hold each object's YAML, as they do unless this is false. */
+  yaml?: boolean;
   /** The file, as it was when the preview started. */
   upload?: Entry;
   total: number;

@@ -78,7 +78,8 @@ export const previewHandlers: Handlers<typeof previewRoutes> = {
   getPreview: async (api, { params: { id } }) => progressOf(api, await previewOf(api, id)),
 
   async getPreviewResult(api, { params: { id, target, yaml } }) {
-    await previewOf(api, id);
+    const preview = await previewOf(api, id);
+    if (yaml && preview.yaml === false) throw new HttpError(409, `preview ${id} was made without YAML`);
     const result = found(await readResult(api.pipeline.store, id, target), `a result for ${target} in preview ${id}`);
     return yaml ? result : { ...result, objects: result.objects.map((object) => ({ ...object, yaml: undefined })) };
   },

@@ -25,6 +25,10 @@ export const previewRoutes = {
         'Also cover targets whose version or range would not take it.',
         z.optional(z.boolean()),
       ),
+      yaml: schema.described(
+        "Set to false if no result will be read with `yaml`. Keeping each object's YAML is slow where CRDs change.",
+        z.optional(z.boolean()),
+      ),
     }),
     response: schema.NewPreview,
   },

@@ -159,6 +159,7 @@ test('against the deployed fleet, its generated values, guards and pins count, a
   });
   expect(JSON.parse(json.out).skipped).toMatchObject([{ name: 'web.c4' }]);
   expect(json.out).not.toContain('stringData.session');
+  expect(yaml.out).toMatch(/\+ +kind: Secret$/m);
   const [, session] = /session: "?(\w+)/.exec(await read('rendered/web.c2/manifests.yaml'));
   expect(json.out + yaml.out).not.toMatch(new RegExp(`${session}|first-password`));
   const written = requests.slice(start).filter(({ action }) => /^(Put|Delete)Object/.test(action));
