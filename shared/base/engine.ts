@@ -9,7 +9,7 @@ export type Workload = 'once' | 'fleet';
  */
 const WORKLOAD_FLAGS: Record<Workload, string[]> = {
   once: ['--invocation-count-for-maglev=20000', '--semi-space-growth-factor=6'],
-  fleet: ['--invocation-count-for-maglev=1000'],
+  fleet: ['--invocation-count-for-maglev=2500'],
 };
 
 const FLAGS = [
