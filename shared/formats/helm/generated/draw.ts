@@ -1,3 +1,4 @@
+import type { Loop } from '../../../template/index.ts';
 import type { Entropy } from '../../format.ts';
 import type { Material } from './record.ts';
 
@@ -36,6 +37,8 @@ export interface Draw {
   /** Names the call within one version of a chart. It is only ever a hint of which kept value belongs here. */
   call: string;
   holder: string;
+  /** The innermost loop that it was drawn in. Each run of a `range` is another. */
+  loop: Loop | undefined;
   request: DrawRequest;
   material: Material;
 }

@@ -59,16 +59,18 @@ export class Drawer {
     const count = (this.#counts.get(kind) ?? 0) + 1;
     this.#counts.set(kind, count);
     const call = `${this.#file} ${kind} #${count}`;
+    const site = { call, holder, loop: loops.at(-1), request };
     let material: Material | undefined;
     return () => {
-      material ??= this.#draw(call, holder, request, request.input?.());
+      material ??= this.#draw(site, request.input?.());
       return material;
     };
   }
 
-  #draw(call: string, holder: string, request: DrawRequest, input: string | undefined): Material {
+  #draw(site: Omit<Draw, 'material'>, input: string | undefined): Material {
+    const { call, request } = site;
     const earlier = this.draws.get(call)?.material;
-    if (earlier) return isMadeFrom(earlier, input) ? earlier : this.#draw(`${call}+`, holder, request, input);
+    if (earlier) return isMadeFrom(earlier, input) ? earlier : this.#draw({ ...site, call: `${call}+` }, input);
     const answer = this.#answers.get(call) ?? {};
     this.#answers.set(call, answer);
     const known = [answer.kept?.material, answer.made].flatMap((each) => (each ? checked(each, request, input) : []));
@@ -76,7 +78,7 @@ export class Drawer {
     const material =
       usable.find((each) => !each.found && isMadeFrom(each, input) && (request.fits?.(each) ?? true)) ??
       this.#make(request, answer, usable[0], input);
-    const draw = { call, holder, request, material };
+    const draw = { ...site, material };
     this.draws.set(call, draw);
     if (input !== undefined) this.traces.follow(input, material.text);
     this.traces.start(draw);
