@@ -56,6 +56,9 @@ const LEAVES = [
     '|\n # no note\n  ',
     '|',
     '|2\n   x',
+    '|1-\n\n   x\n # y\n   ',
+    '|2+\n    \n  \tx\n\n',
+    '|3',
   ],
   'a value that is long enough to be remembered by a reader',
 ];

@@ -14,7 +14,7 @@ const PLAIN_LINE = /(?:[^\n\t :]+|:(?=[^ \n\t])| +(?=[^ \n\t#]))*/y;
 const SINGLE_QUOTED = /'[^']*(?:''[^']*)*'/y;
 const DOUBLE_QUOTED = /"[^"\\]*(?:\\.[^"\\]*)*"/sy;
 const NOT_AS_IN_JSON = /[^ -\uffff]|\\[^"\\bfnrt]/;
-const BLOCK_HEADER = /[|>][-+]?(?: +(?:#[^\n]*)?)?\n/y;
+const BLOCK_HEADER = /(?:\|([1-9])|[|>])([-+])?(?: +(?:#[^\n]*)?)?\n/y;
 const FOLDED_BREAK = /^([^ \t\n].*)\n(\n*)(?=[^ \t\n])/gm;
 const LIST_ITEM = /"[^"\\\n]*"|'[^'\n]*'|\w[\w./-]*/g;
 const SHORT_LIST = new RegExp(`\\[ *(?:(?:${LIST_ITEM.source})(?:, *(?:${LIST_ITEM.source}))* *)?\\]`, 'y');
@@ -139,11 +139,11 @@ export class LineScanner {
     return source.includes('\\') ? JSON.parse(source) : source.slice(1, -1);
   }
 
-  /** A block scalar's lines without their indentation, which the first line of text sets. */
-  #blockLines(bodyStart: number, parent: number): string[] {
+  /** A block scalar's lines without their indentation, which the first line of text sets unless the header states it. */
+  #blockLines(bodyStart: number, parent: number, stated: string | undefined): string[] {
     const { text } = this;
     const lines: string[] = [];
-    let indent = Number.POSITIVE_INFINITY;
+    let indent = stated === undefined ? Number.POSITIVE_INFINITY : parent + Number(stated);
     let widestBlank = 0;
     let lineStart = bodyStart;
     while (lineStart < text.length) {
@@ -169,10 +169,11 @@ export class LineScanner {
 
   #blockScalar(start: number, parent: number): Json {
     const { text } = this;
-    const bodyStart = this.matchEnd(BLOCK_HEADER, start);
-    if (bodyStart === -1) throw NEEDS_FULL_READER;
-    const lines = this.#blockLines(bodyStart, parent);
-    const chomping = text[start + 1];
+    BLOCK_HEADER.lastIndex = start;
+    const header = BLOCK_HEADER.exec(text);
+    if (header === null) throw NEEDS_FULL_READER;
+    const lines = this.#blockLines(BLOCK_HEADER.lastIndex, parent, header[1]);
+    const chomping = header[2];
     while (chomping !== '+' && lines.at(-1) === '') lines.pop();
     if (chomping !== '-') lines.push('');
     const value = lines.join('\n');
