@@ -1,4 +1,5 @@
 import type { Changes } from './changes.ts';
+import { hasDeferredKeys } from './long-keys.ts';
 import { type Container, isContainer, isImmutableOrTracked } from './tracked.ts';
 import { goTypeOf, type Value, type ValueMap } from './value.ts';
 
@@ -77,6 +78,7 @@ export class CallCache {
 
   /** Null if the call may have changed the dot, or if its contents could change without being counted. */
   private comparableContents(dot: Container): Contents | null {
+    if (hasDeferredKeys(dot)) return null;
     const values = Object.values(dot);
     const isUsable = values.length > 0 && values.length <= MOST_ENTRIES && !this.changes.has(dot);
     return isUsable && values.every(isImmutableOrTracked) ? { keys: Object.keys(dot), values } : null;

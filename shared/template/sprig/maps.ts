@@ -2,6 +2,7 @@ import { getKey, setKey } from '../../base/json.ts';
 import { type Budget, deeper, ELEMENT_BYTES } from '../budget.ts';
 import { Failure } from '../failure.ts';
 import { fn, variadic } from '../function.ts';
+import { isLongKey, withLongKeys } from '../long-keys.ts';
 import type { Run } from '../run.ts';
 import { sortedKeys } from '../utf8.ts';
 import {
@@ -25,10 +26,16 @@ import { withMustForms } from './must-forms.ts';
 
 function dict(items: Value[]): ValueMap {
   const map: ValueMap = {};
+  let long: [string, Value][] | undefined;
   for (let at = 0; at < items.length; at += 2) {
-    setKey(map, toText(items[at] as Value), at + 1 < items.length ? (items[at + 1] as Value) : '');
+    const key = toText(items[at] as Value);
+    const value = at + 1 < items.length ? (items[at + 1] as Value) : '';
+    if (isLongKey(key)) {
+      long ??= [];
+      long.push([key, value]);
+    } else setKey(map, key, value);
   }
-  return map;
+  return long ? withLongKeys(map, long) : map;
 }
 
 function pick(map: ValueMap, keys: string[]): ValueMap {
