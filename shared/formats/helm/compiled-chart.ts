@@ -8,6 +8,7 @@ import { Run, type Struct, TemplateSet, typed, type ValueMap } from '../../templ
 import type { RenderContext } from '../format.ts';
 import type { Chart } from './chart/chart.ts';
 import { helmFunctions } from './functions/index.ts';
+import { ParsedYaml } from './functions/parsed-yaml.ts';
 import type { Host } from './host.ts';
 import type { Member } from './member.ts';
 import { chartObject } from './objects/chart-object.ts';
@@ -25,7 +26,7 @@ interface TemplateFile {
 
 export interface RenderInputs extends Pick<RenderContext, 'clock'> {
   now(): Date;
-  host: Omit<Host, 'scopeOf'>;
+  host: Omit<Host, 'scopeOf' | 'parseYaml'>;
   /** Coalesced, so that each subchart has a map of its own in them. */
   values: JsonMap;
   capabilities: Struct;
@@ -54,14 +55,16 @@ export class CompiledChart {
   /** Parents before their subcharts. */
   readonly members: Member[] = [];
   readonly #templates = new TemplateSet(helmFunctions);
+  readonly #parsedYaml: ParsedYaml;
   /** In the order in which they run. */
   readonly #files = new Map<string, TemplateFile>();
   /** Indexes into the files. */
   readonly #outputOrder: number[];
   #partialsMentionHook = false;
 
-  constructor(chart: Chart, files: BundleFiles) {
+  constructor(chart: Chart, files: BundleFiles, parsedYaml = new ParsedYaml()) {
     this.chart = chart;
+    this.#parsedYaml = parsedYaml;
     const read = (path: string): Uint8Array => files.get(path) as Uint8Array;
     this.#addMember(chart, chart.metadata.name, [], read);
     const sources = this.members.flatMap((member) =>
@@ -141,7 +144,7 @@ export class CompiledChart {
     };
     const run = new Run<Host>(this.#templates, {
       ...options,
-      host: { ...host, scopeOf },
+      host: { ...host, scopeOf, parseYaml: this.#parsedYaml.parserForRun() },
       countSideEffects: () =>
         drawer.requests + scopes.templateReads + scopes.actionReads + (upgrade?.unmetDemands ?? 0),
     });

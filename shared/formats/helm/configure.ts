@@ -9,6 +9,7 @@ import { applyValueFlags } from '../../config/set-flags.ts';
 import { lazyModule, withLazyModules } from '../../template/index.ts';
 import type { Chart } from './chart/chart.ts';
 import { CompiledChart } from './compiled-chart.ts';
+import { ParsedYaml } from './functions/parsed-yaml.ts';
 import { coalesce, unshared } from './values/coalesce.ts';
 import { Dependencies, withImports, withOwnValues } from './values/dependencies.ts';
 import { missingDependencies } from './values/missing-dependencies.ts';
@@ -35,6 +36,7 @@ export class Configurer {
   readonly #chart: Chart;
   readonly #files: BundleFiles;
   readonly #dependencies = new Dependencies();
+  readonly #parsedYaml = new ParsedYaml();
   readonly #schemas = new Map<string, ValuesSchema>();
   readonly #compiled = new LRUCache<string, CompiledChart>({ max: MOST_SUBCHART_CHOICES });
   readonly #configurations = new LRUCache<string, Configuration>({
@@ -60,7 +62,8 @@ export class Configurer {
     throwIfAny(missingDependencies(this.#chart, given));
     const enabled = this.#dependencies.enabled(this.#chart, given);
     const choice = JSON.stringify(choiceOf(enabled));
-    const compiled = this.#compiled.get(choice) ?? new CompiledChart(withImports(enabled), this.#files);
+    const compiled =
+      this.#compiled.get(choice) ?? new CompiledChart(withImports(enabled), this.#files, this.#parsedYaml);
     this.#compiled.set(choice, compiled);
     const values = coalesce(compiled.chart, unshared(given));
     const warnings = await withLazyModules(() => this.#checkValues(compiled, values, checkTime));

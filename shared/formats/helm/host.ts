@@ -1,6 +1,7 @@
 import type { ResolvedTarget } from '../../config/resolved-target.ts';
 import type { KubeObject } from '../../kube/object.ts';
 import type { ValueMap } from '../../template/index.ts';
+import type { YamlParser } from './functions/parsed-yaml.ts';
 import type { Drawer } from './generated/draws.ts';
 
 /** What Helm's functions know of the render that calls them. */
@@ -21,4 +22,5 @@ export interface Host {
   };
   /** The `$` that a template file runs with. Undefined for any other template. */
   scopeOf(name: string): ValueMap | undefined;
+  parseYaml: YamlParser;
 }

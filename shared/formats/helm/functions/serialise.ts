@@ -1,6 +1,5 @@
-import { isMap, type Json } from '../../../base/json.ts';
+import { isMap } from '../../../base/json.ts';
 import { InputError } from '../../../base/problem.ts';
-import { withFloats } from '../../../config/values.ts';
 import {
   Failure,
   type FunctionTable,
@@ -15,9 +14,8 @@ import {
   toJson,
   type Value,
 } from '../../../template/index.ts';
-import { readYaml } from '../../../yaml/read.ts';
 import { writeGoYaml } from '../../../yaml/write.ts';
-import { unshared } from '../values/coalesce.ts';
+import type { Host } from '../host.ts';
 
 const toml = lazyModule(() => import('./toml.ts'));
 const prettyYaml = lazyModule(() => import('./pretty-yaml.ts'));
@@ -37,7 +35,7 @@ export function toYaml(value: Value, run: Run): string {
 
 interface Syntax {
   /** Throws InputError or JsonFailure. */
-  parse(text: string): Value;
+  parse(text: string, host: Host): Value;
   /** What a null document gives. */
   empty(): Record<'map' | 'list', Value>;
   syntaxError: string;
@@ -45,11 +43,7 @@ interface Syntax {
 }
 
 const YAML: Syntax = {
-  parse(text) {
-    const value = withFloats({ document: readYaml(text, 'text') }).document as Json;
-    // Only an alias can make two places share a value.
-    return text.includes('*') ? unshared(value) : value;
-  },
+  parse: (text, host) => host.parseYaml(text),
   empty: () => ({ map: {}, list: [] }),
   syntaxError: 'error converting YAML to JSON: yaml: ',
   typeError: 'error unmarshaling JSON: while decoding JSON: ',
@@ -70,10 +64,10 @@ function jsonKindOf(value: Value): string {
 function parser({ parse, empty, syntaxError, typeError }: Syntax, wanted: 'map' | 'list'): TemplateFunction {
   const failed = (message: string): Value => (wanted === 'map' ? { Error: message } : [message]);
   const goType = wanted === 'map' ? 'map[string]interface {}' : '[]interface {}';
-  return fn(['string'], (text, run) => {
+  return fn(['string'], (text, run: Run<Host>) => {
     run.budget.reserve(text.length);
     try {
-      const value = parse(text);
+      const value = parse(text, run.host);
       if (value === null) return empty()[wanted];
       if (wanted === 'map' ? isMap(value) : Array.isArray(value)) return value;
       return failed(`${typeError}json: cannot unmarshal ${jsonKindOf(value)} into Go value of type ${goType}`);
